@@ -5,12 +5,13 @@ SCALE ?= standard
 
 BIN := $(if $(VENV),$(VENV)/bin/)
 READY := $(if $(VENV),$(VENV)/.ready)
-WORKERS := $(if $(JOBS),--jobs $(JOBS))
+WORKERS := $(if $(JOBS),--jobs $(JOBS)) $(if $(SCHEDULER),--scheduler $(SCHEDULER))
 
 .PHONY: help reproduce-all reproduce check test lint notebook bench times lock
 
 help:
 	@echo "make reproduce-all          regenerate every notebook, result and figure (SCALE=quick|standard|full, JOBS=n)"
+	@echo "                            SCHEDULER=tcp://HOST:PORT runs the jobs on a Dask cluster"
 	@echo "make reproduce PAPER=<key>  the same for one paper"
 	@echo "make check [PAPER=<key>]    rerun without the cache, and fail if a result has moved"
 	@echo "make test                   run the tests"
@@ -57,5 +58,5 @@ lock: $(READY)
 
 $(VENV)/.ready: pyproject.toml constraints.txt
 	test -x $(BIN)python || $(PYTHON) -m venv $(VENV)
-	$(BIN)python -m pip install --quiet --constraint constraints.txt --editable '.[dev,notebook]'
+	$(BIN)python -m pip install --quiet --constraint constraints.txt --editable '.[dask,dev,notebook]'
 	touch $@

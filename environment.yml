@@ -9,4 +9,4 @@ dependencies:
   - pip
   - pip:
       - --constraint constraints.txt
-      - --editable .[dev,notebook]
+      - --editable .[dask,dev,notebook]

@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
         subparser.add_argument("--all", action="store_true", help="every paper")
         subparser.add_argument("--out", type=Path, metavar="DIR", help="where to write (default: under build/)")
         subparser.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: every core)")
+        subparser.add_argument("--scheduler", metavar="tcp://HOST:PORT", help="run the jobs on this Dask cluster")
     reproduce.add_argument("--scale", choices=SCALES, default="standard", help="how much to run (default: standard)")
     reproduce.add_argument(
         "--update", action="store_true", help="let a standard run that has its data replace the checkout's results"
@@ -75,7 +76,9 @@ def _reproduce(arguments: argparse.Namespace) -> int:
     from .runner import Runner
 
     out = arguments.out or Path("build", arguments.scale)
-    runner = Runner(out, arguments.scale, arguments.jobs, arguments.update, pdf=arguments.pdf)
+    runner = Runner(
+        out, arguments.scale, arguments.jobs, arguments.update, pdf=arguments.pdf, scheduler=arguments.scheduler
+    )
     runner.run(_chosen(arguments))
     return int(bool(runner.failed))
 
@@ -86,7 +89,8 @@ def _check(arguments: argparse.Namespace) -> int:
     from .runner import Runner
 
     with TemporaryDirectory(prefix="fsrepro-") as empty_cache:
-        runner = Runner(arguments.out or Path("build", "check"), jobs=arguments.jobs, job_cache=Path(empty_cache))
+        out = arguments.out or Path("build", "check")
+        runner = Runner(out, jobs=arguments.jobs, job_cache=Path(empty_cache), scheduler=arguments.scheduler)
         runner.run(_chosen(arguments))
     problems = [f"{key}: not checked, as the data were not the pinned ones" for key in sorted(runner.incomplete)]
     for key in sorted(runner.written.keys() - runner.incomplete):

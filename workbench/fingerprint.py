@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from .data.dataset import Dataset
+from .files import ROOT
 
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "numba", "cvxpy", "imbalanced-learn")
 
@@ -24,6 +25,14 @@ LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "numba", "cvxpy", "imba
 @cache
 def versions() -> str:
     return "; ".join(f"{name} {version(name)}" for name in LIBRARIES)
+
+
+@cache
+def installation() -> str:
+    """What two machines must share for a job to give one result on both."""
+    files = sorted(path for folder in ("common", "papers", "workbench") for path in ROOT.glob(f"{folder}/**/*.py"))
+    source = hashlib.sha256("".join(path.read_text(encoding="utf-8") for path in files).encode()).hexdigest()
+    return "Python {}.{}; fsrepro source {}; {}".format(*sys.version_info[:2], source[:12], versions())
 
 
 def job_key(job: Callable[..., Any], arguments: Mapping[str, Any]) -> str:

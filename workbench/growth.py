@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..common.arrays import Floats
 from .jobs import Row
 from .protocols.selection import configured
 
@@ -39,13 +40,17 @@ def growth(method: Any) -> Row:
     return row
 
 
-def _seconds(method: Any, n: int, d: int) -> float:
-    """One fit to two classes that differ in four Gaussian features. Semi-supervised, a fifth have labels."""
-    rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(n, d)), np.arange(n) % 2.0
+def timing_input(method: Any, n: int, d: int) -> tuple[Floats, Floats]:
+    """Two classes that differ in four Gaussian features. For a semi-supervised method, a fifth have labels."""
+    X, y = np.random.default_rng(0).normal(size=(n, d)), np.arange(n) % 2.0
     X[:, :SIZE] += y[:, None]
-    if method._target.startswith("some"):
+    if getattr(method, "_target", "").startswith("some"):
         y[n // 5 :] = np.nan
+    return X, y
+
+
+def _seconds(method: Any, n: int, d: int) -> float:
+    X, y = timing_input(method, n, d)
     selector = configured(method, 0, SIZE)
     with warnings.catch_warnings(action="ignore"):
         started = time.process_time()

@@ -2,7 +2,9 @@
 
 import os
 import pickle
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import closing
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -39,23 +41,44 @@ def run_grid(job: Job, grid: Grid, /, **fixed: Any) -> pd.DataFrame:
 
 
 def run_cached(job: Job, calls: list[Row]) -> list[Any]:
-    """`job(**call)` for every call, on `FSREPRO_JOBS` workers (all cores by default) of one thread each."""
+    """`job(**call)` for every call. The cache is on this machine, wherever the jobs run."""
     folder = Path(os.environ.get("FSREPRO_JOB_CACHE") or cache_folder("jobs"))
     keys = [job_key(job, call) for call in calls]
     paths = [folder / key[:2] / f"{key}.pickle" for key in keys]
     # A crash of the machine can leave a renamed file empty.
     missing = {
-        path: call for path, call in zip(paths, calls, strict=True) if not (path.exists() and path.stat().st_size)
+        path: partial(_pickled, job, call)
+        for path, call in zip(paths, calls, strict=True)
+        if not (path.exists() and path.stat().st_size)
     }
     if missing:
-        with parallel_config("loky", inner_max_num_threads=1), threadpool_limits(1):
-            workers = Parallel(int(os.environ.get("FSREPRO_JOBS") or -1), return_as="generator_unordered")
-            finished = workers(delayed(_run)(job, call, path) for path, call in missing.items())
-            total = len(set(paths))
+        address, total = os.environ.get("FSREPRO_SCHEDULER"), len(set(paths))
+        finished = _cluster(address).finished(missing) if address else _finished_here(missing)
+        with closing(finished):
             for path, result in tqdm(finished, job.__name__, total, initial=total - len(missing), unit="job"):
+                if isinstance(result, BaseException):
+                    raise result
                 write_atomically(path, result)
     return [pickle.loads(path.read_bytes()) for path in paths]
 
 
-def _run(job: Job, call: Row, path: Path) -> tuple[Path, bytes]:
-    return path, pickle.dumps(job(**call))
+def _finished_here(calls: Mapping[Path, Callable[[], bytes]]) -> Generator[tuple[Path, bytes], None, None]:
+    """On `FSREPRO_JOBS` workers (all cores by default) of one thread each."""
+    with parallel_config("loky", inner_max_num_threads=1), threadpool_limits(1):
+        workers = Parallel(int(os.environ.get("FSREPRO_JOBS") or -1), return_as="generator_unordered")
+        yield from workers(delayed(_named)(path, call) for path, call in calls.items())
+
+
+@cache
+def _cluster(address: str) -> Any:
+    from .cluster import Cluster
+
+    return Cluster(address, os.environ.get("FSREPRO_RUN"))
+
+
+def _pickled(job: Job, call: Row) -> bytes:
+    return pickle.dumps(job(**call))
+
+
+def _named(path: Path, call: Callable[[], bytes]) -> tuple[Path, bytes]:
+    return path, call()

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from joblib import Parallel, cpu_count, delayed
 from tqdm import tqdm
@@ -31,6 +32,7 @@ class Runner:
     update: bool = False
     job_cache: Path | None = None
     pdf: bool = False
+    scheduler: str | None = None
 
     failed: list[str] = field(default_factory=list)
     written: dict[str, Path] = field(default_factory=dict)
@@ -45,16 +47,13 @@ class Runner:
         if self.update and not (ROOT / "pyproject.toml").exists():
             raise ValueError("--update needs a checkout. In an installation, use --out.")
         check_replaceable(self.out)
-        # Many notebooks share the cores best by running side by side, and a few by spreading their jobs.
-        cores = self.jobs or cpu_count()
-        at_once = max(1, min(cores, len(entries) // (1 if self.scale == "quick" else 3)))
-        settings = {"FSREPRO_JOBS": cores // at_once, "TQDM_DISABLE": int(at_once > 1 or not sys.stderr.isatty())}
-        finished = Parallel(at_once, backend="threading", return_as="generator_unordered")(
-            delayed(self._reproduce)(entry, settings) for entry in entries
-        )
-        for message in tqdm(finished, total=len(entries), unit="paper", disable=None if at_once > 1 else True):
-            tqdm.write(message)
-            sys.stdout.flush()
+        if self.scheduler:
+            from .cluster import Cluster
+
+            with Cluster(self.scheduler) as cluster:
+                self._reproduce_all(entries, {"FSREPRO_SCHEDULER": self.scheduler, "FSREPRO_RUN": cluster.run})
+        else:
+            self._reproduce_all(entries, {})
         for root in sorted(set(self.written.values())):
             print(f"Results: {write_report(root)}")
         if self.pdf and self.written:
@@ -65,7 +64,19 @@ class Runner:
         if self.failed:
             print(f"\nFailed: {', '.join(self.failed)}", file=sys.stderr)
 
-    def _reproduce(self, entry: Entry, settings: dict[str, int]) -> str:
+    def _reproduce_all(self, entries: Sequence[Entry], settings: dict[str, Any]) -> None:
+        # Many notebooks share the cores best by running side by side, and a few by spreading their jobs.
+        cores = self.jobs or cpu_count()
+        at_once = max(1, min(cores, len(entries) // (1 if self.scale == "quick" or self.scheduler else 3)))
+        settings |= {"FSREPRO_JOBS": cores // at_once, "TQDM_DISABLE": int(at_once > 1 or not sys.stderr.isatty())}
+        finished = Parallel(at_once, backend="threading", return_as="generator_unordered", batch_size=1)(
+            delayed(self._reproduce)(entry, settings) for entry in entries
+        )
+        for message in tqdm(finished, total=len(entries), unit="paper", disable=None if at_once > 1 else True):
+            tqdm.write(message)
+            sys.stdout.flush()
+
+    def _reproduce(self, entry: Entry, settings: dict[str, Any]) -> str:
         started = time.monotonic()
         with TemporaryDirectory(prefix="fsrepro-") as temporary:
             stage = Path(temporary)
@@ -89,7 +100,7 @@ class Runner:
         lines = [f"{entry.key} ({time.monotonic() - started:.0f} s). {summary}"]
         return "\n".join(lines + [f"  left out: {heading}" for heading in left_out])
 
-    def _environment(self, stage: Path, settings: dict[str, int]) -> dict[str, str]:
+    def _environment(self, stage: Path, settings: dict[str, Any]) -> dict[str, str]:
         environment = os.environ | {"FSREPRO_SCALE": self.scale, "FSREPRO_OUT": str(stage), "PYTHONHASHSEED": "0"}
         for name in ("FSREPRO_DATA", "FSREPRO_CACHE"):  # the kernel runs in another folder
             if environment.get(name):

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..user_files.options import add_file_options, check_output, read_problem
 
-OPTIONS = ("methods", "n_features", "n_clusters", "repeats", "time_limit", "n_jobs", "random_state")
+OPTIONS = ("methods", "n_features", "n_clusters", "repeats", "time_limit", "n_jobs", "scheduler", "random_state")
 
 
 def add_parser(commands: Any) -> None:
@@ -20,6 +20,7 @@ def add_parser(commands: Any) -> None:
     add("--repeats", type=int, metavar="N", help="of the 5-fold cross-validation (default: 2)")
     add("--time-limit", type=float, metavar="SECONDS", help="for each method (default: 120)")
     add("--jobs", dest="n_jobs", type=int, metavar="N", help="worker processes (default: every core)")
+    add("--scheduler", metavar="tcp://HOST:PORT", help="run on this Dask cluster, which is sent your data")
     add("--seed", dest="random_state", type=int, metavar="N", help="the first seed (default: 0)")
     add("--out", type=Path, metavar="DIR", help="where to write (default: <the file's name>_comparison)")
 

@@ -22,7 +22,7 @@ from ..protocols.comparison import SCORES, compared, splits
 from ..protocols.controls import RandomSubset
 from ..protocols.selection import with_clusters
 from ..spreadsheet import csv_text
-from .limited import run_limited
+from .limited import run_limited, run_limited_on
 from .suitable import suitable_methods
 from .summary import CONTROLS, EVERYTHING, RANDOM, selection_rates, summarise, told_apart
 
@@ -102,6 +102,7 @@ def compare(X: Any, y: Any = None, *, task: Task | None = None, **options: Any) 
     repeats : of the 5-fold cross-validation (2).
     time_limit : seconds for all folds of one method (120). Past it, the method is stopped and reported.
     n_jobs : worker processes (-1, every core).
+    scheduler : the address of a Dask cluster to run on instead. It holds the data until the comparison ends.
     random_state : the first seed (0).
     verbose : whether to show progress.
     """
@@ -119,6 +120,7 @@ def compare_on(
     repeats: int = 2,
     time_limit: float = 120,
     n_jobs: int | None = -1,
+    scheduler: str | None = None,
     random_state: int = 0,
     verbose: bool = True,
 ) -> Comparison:
@@ -141,7 +143,10 @@ def compare_on(
     sizes = np.unique(np.geomspace(1, size, CURVE_POINTS).round()).astype(int).tolist()
     entrants = named | {RANDOM: RandomSubset(), EVERYTHING: None}
     calls = {name: partial(_run, problem, method, seeds, sizes, model) for name, method in entrants.items()}
-    finished = run_limited(calls, time_limit, effective_n_jobs(n_jobs), preload=__name__)
+    if scheduler:
+        finished = run_limited_on(scheduler, calls, time_limit, preload=__name__)
+    else:
+        finished = run_limited(calls, time_limit, effective_n_jobs(n_jobs), preload=__name__)
     outcomes = dict(tqdm(finished, "Comparing", len(calls), unit="method", disable=None if verbose else True))
     failures = {name: _explained(outcomes[name]) for name in calls if isinstance(outcomes[name], BaseException)}
     if len(failures) == len(calls):

@@ -3,8 +3,10 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
 from importlib import import_module
 from math import inf
+from multiprocessing import current_process
 from typing import Any
 
 from joblib.externals.loky import ProcessPoolExecutor
@@ -46,6 +48,21 @@ def run_limited(
     finally:
         for _, worker, _ in running.values():
             worker.shutdown(kill_workers=True)
+
+
+def run_limited_on(
+    scheduler: str, calls: Mapping[str, Callable[[], Any]], seconds: float, preload: str
+) -> Iterator[tuple[str, Any]]:
+    """The same on a Dask cluster. Dask cannot stop a call, so its worker starts a process for each."""
+    from ..cluster import Cluster
+
+    with Cluster(scheduler) as cluster:
+        yield from cluster.finished({name: partial(_alone, call, seconds, preload) for name, call in calls.items()})
+
+
+def _alone(call: Callable[[], Any], seconds: float, preload: str) -> Any:
+    current_process().daemon = False  # a Dask worker is one by default, and may then start no process
+    return dict(run_limited({"call": call}, seconds, 1, preload))["call"]
 
 
 def _load(module: str) -> None:
