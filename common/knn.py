@@ -9,12 +9,17 @@ from scipy import sparse
 from sklearn.neighbors import KNeighborsClassifier
 
 from .arrays import Floats, Ints, Matrix
+from .knn_screen import OPEN, lasting_votes, rough_copy, sure_votes
 from .running_distances import RunningDistances
 
 Splits = list[tuple[Ints, Ints]]
 MAX_ROWS = 5_000  # past this, scikit-learn's trees beat a comparison of all pairs
 MIN_GRAM_FEATURES = 32  # from here on, one matrix product beats summed squared differences
+MIN_SCREEN_ROWS, MIN_SCREEN_FEATURES = 400, 8  # from here on, a pass in single precision pays
+MIN_LASTING = 32  # with as many features held and as many candidates, most moves leave a vote as it is
 MAX_DENSE_CELLS = 25_000_000  # a sparse matrix with more cells is left sparse, and to scikit-learn
+RING = 2  # times k: the rows that a step tries first
+RUN = 128  # candidates that are passed over together if none is open
 BLOCK = 256  # candidates scored together, so that their working arrays stay in the processor's cache
 
 
@@ -30,6 +35,7 @@ class KNNAccuracy:
         trains, tests = zip(*splits, strict=True)
         self._folds = (*_flatten(trains), *_flatten(tests))
         self._weights = np.concatenate([_row_weights(y[test], balanced) for test in tests])
+        self._all_open = np.full(len(self._weights), OPEN)
 
     @staticmethod
     def replaces(estimator: Any, X: Matrix, scoring: Any) -> bool:
@@ -47,9 +53,12 @@ class KNNAccuracy:
         )
 
     def __call__(self, subset: Ints) -> float:
-        features = self._features[subset]
-        gram = features.T @ features if len(subset) >= MIN_GRAM_FEATURES else None
-        return _score(features, gram, self._y, self._n_neighbors, *self._folds, self._weights)
+        features, gram, winners = self._features[subset], None, self._all_open
+        if len(self._y) >= MIN_SCREEN_ROWS and len(subset) >= MIN_SCREEN_FEATURES:
+            winners = sure_votes(self._rough[subset], self._y, self._n_neighbors, *self._folds)
+        if len(subset) >= MIN_GRAM_FEATURES and 8 * np.count_nonzero(winners == OPEN) > len(winners):
+            gram = features.T @ features
+        return _score(features, gram, winners, self._y, self._n_neighbors, *self._folds, self._weights)
 
     def with_each(self, subset: Ints, candidates: Ints) -> Floats:
         """The scores of a sorted subset with each candidate added."""
@@ -60,17 +69,25 @@ class KNNAccuracy:
         return self._step(subset, candidates, -1.0)
 
     @cached_property
+    def _rough(self) -> Floats:
+        return rough_copy(self._features)
+
+    @cached_property
     def _running(self) -> RunningDistances:
         return RunningDistances(self._features)
 
     def _step(self, subset: Ints, candidates: Ints, sign: float) -> Floats:
         running, scores = self._running, []
-        distances, task = running.move_to(subset), (self._y, self._n_neighbors, *self._folds, self._weights)
-        for block in np.array_split(candidates, -(-len(candidates) // BLOCK)):
-            values = running.rows.take(block, axis=1)
-            reach = np.abs(values - running.means[block]).max(axis=1)  # |x_if − x_jf| ≤ reach_i + reach_j
-            slack = running.round_off(block)
-            scores.append(_step_scores(distances, values, reach, slack, running.rows, subset, block, sign, *task))
+        distances, task = running.move_to(subset), (sign, self._y, self._n_neighbors, *self._folds)
+        screened = min(len(subset), len(candidates)) >= MIN_LASTING
+        for block in np.array_split(candidates, -(-len(candidates) // (4 * BLOCK if screened else BLOCK))):
+            (values, reach), slack = running.columns(block), running.round_off(block)
+            if screened:
+                winners = lasting_votes(distances, values, reach, 2 * slack.max(), *task)
+            else:
+                winners = np.full((len(self._weights), len(block)), OPEN, np.int16)
+            move = distances, values, reach, slack, winners, running.rows, subset, block
+            scores.append(_step_scores(*move, *task, self._weights))
         return np.concatenate(scores)
 
 
@@ -88,6 +105,7 @@ def _row_weights(y: Ints, balanced: bool) -> Floats:
 def _score(
     features: Floats,
     gram: Floats | None,
+    winners: Ints,
     y: Ints,
     n_neighbors: int,
     trains: Ints,
@@ -103,13 +121,15 @@ def _score(
     for fold in range(len(train_starts) - 1):
         train = trains[train_starts[fold] : train_starts[fold + 1]]
         for place in range(test_starts[fold], test_starts[fold + 1]):
-            row = tests[place]
-            if gram is None:
-                _squared_distances(features, row, distances)
-            else:  # less the test row's own squared norm, which changes no order
-                for other in range(len(distances)):
-                    distances[other] = squared_norms[other] - 2 * gram[row, other]
-            if _vote(distances, train, y, nearest, labels, votes) == y[row]:
+            row, winner = tests[place], winners[place]
+            if winner == OPEN:
+                if gram is None:
+                    _squared_distances(features, row, distances)
+                else:  # less the test row's own squared norm, which changes no order
+                    for other in range(len(distances)):
+                        distances[other] = squared_norms[other] - 2 * gram[row, other]
+                winner = _vote(distances, train, y, nearest, labels, votes)
+            if winner == y[row]:
                 score += weights[place]
             total += weights[place]
     return score / total
@@ -118,9 +138,10 @@ def _score(
 @njit(cache=True)
 def _step_scores(
     distances: Floats,
-    values: Floats,
+    all_values: Floats,
     reach: Floats,
     slack: Floats,
+    winners: Ints,
     rows: Floats,
     subset: Ints,
     candidates: Ints,
@@ -133,33 +154,54 @@ def _step_scores(
     test_starts: Ints,
     weights: Floats,
 ) -> Floats:
-    """The score after each candidate's move. The inner loops run over the candidates, so that they vectorise."""
-    count, margin = len(candidates), 2 * slack.max()
-    scores, total = np.zeros(count), 0.0
-    smallest, tally = np.empty((k, count)), np.empty((y.max() + 1, count))
-    moved, bar, voters, gain = np.empty(count), np.empty(count), np.empty(count), np.empty(count)
+    """The score after each candidate's move. The inner loops run over the candidates, so that they vectorise.
+
+    At each row, only the candidates that `winners` leaves open take part. Their values are packed together.
+    """
+    most, margin = len(candidates), 2 * slack.max()
+    scores, total, unsettled, packed = np.zeros(most), 0.0, np.empty(most, np.uint64), np.empty_like(all_values)
+    smallest, tally = np.empty((k, most)), np.empty((y.max() + 1, most))
+    all_moved, bar, voters, gain = np.empty(most), np.empty(most), np.empty(most), np.empty(most)
     close, own, last = np.empty(len(trains), np.uint64), np.empty(len(y)), smallest[k - 1]
     nearest, labels, votes = np.empty(k), np.zeros(k, np.int64), np.empty(len(tally), np.int64)
+    ring, ring_labels = np.empty(RING * k), np.zeros(RING * k, np.int64)
     for fold in range(len(train_starts) - 1):
         train = trains[train_starts[fold] : train_starts[fold + 1]]
         for place in range(test_starts[fold], test_starts[fold + 1]):
-            row, weight = tests[place], weights[place]
+            row, weight, count = tests[place], weights[place], 0
+            total, right = total + weight, y[row]
+            for f in range(most):
+                scores[f] += weight if winners[place, f] == right else 0.0
+            for start in range(np.uint64(0), np.uint64(most), np.uint64(RUN)):
+                run = range(start, min(start + np.uint64(RUN), np.uint64(most)))
+                found = False
+                for f in run:  # without a branch, so that it is vectorised
+                    found |= winners[place, f] == OPEN
+                if found:
+                    for f in run:
+                        unsettled[count] = f
+                        count += winners[place, f] == OPEN
+            if not count:
+                continue
+            values, moved = packed if count < most else all_values, all_moved[:count]
+            to_pack = unsettled[: count if count < most else 0]
+            _pack(all_values, row, to_pack, packed)
             before = distances[row]
-            _vote_by_call(before, train, y, nearest, labels, votes)
-            kth = nearest[-1]
 
-            # Each candidate's k smallest distances. The present neighbours go first, as they rule most rows out.
-            limit, filled = kth, np.int64(0)
+            # Each candidate's k smallest distances. The rows that are now nearest go first, as they rule most out.
+            _vote_by_call(before, train, y, ring, ring_labels, votes)
+            first_ring, filled = ring[-1], np.int64(0)
             for other in train:
-                if before[other] <= kth:
+                if before[other] <= first_ring:
+                    _pack(all_values, other, to_pack, packed)
                     _move(values, row, other, before[other], sign, last, margin, moved)
                     filled = _insert(moved, smallest, filled)
-                    limit = max(limit, before[other] + sign * (reach[row] + reach[other]) ** 2)
-            n_close = 0
+            limit, n_close = _largest(last[:count]) + margin, 0
             for other in train:
-                if before[other] > kth:
-                    if before[other] + min(sign, 0) * (reach[row] + reach[other]) ** 2 > limit + margin:
-                        continue
+                if before[other] + min(sign, 0) * (reach[row] + reach[other]) ** 2 > limit:
+                    continue
+                if before[other] > first_ring:
+                    _pack(all_values, other, to_pack, packed)
                     if not _move(values, row, other, before[other], sign, last, margin, moved):
                         continue
                     _insert(moved, smallest, k)
@@ -168,8 +210,8 @@ def _step_scores(
 
             # The votes of the rows up to the kth distance, and what they add to each score.
             for f in range(count):
-                bar[f], voters[f], gain[f] = last[f] + slack[f], 0.0, weight
-            tally[:] = 0
+                bar[f], voters[f], gain[f] = last[f] + slack[unsettled[f]], 0.0, weight
+            tally[:, :count] = 0
             for other in close[:n_close]:
                 distance, label = before[other], y[other]
                 for f in range(count):
@@ -177,30 +219,35 @@ def _step_scores(
                         1.0 if distance + sign * (values[row, f] - values[other, f]) ** 2 <= bar[f] else 0.0
                     )
             for label in range(len(tally)):
-                right, tie = y[row], 0.5 * (label < y[row])
+                tie = 0.5 * (label < right)
                 for f in range(count):
                     voters[f] += tally[label, f]
                     gain[f] = 0.0 if tally[label, f] + tie > tally[right, f] else gain[f]
 
-            if _exceeds(voters, k):  # ties for the last place, which the order of the rows settles
+            if _exceeds(voters[:count], k):  # ties for the last place, which the order of the rows settles
                 others = close[:n_close]
-                for f in range(count):
+                for f, at in enumerate(unsettled[:count]):
                     if voters[f] == k:
                         continue
                     for other in others:
                         own[other] = before[other] + sign * (values[row, f] - values[other, f]) ** 2
-                    if slack[f] and _classes_differ(own, others, y, last[f], slack[f]):
+                    if slack[at] and _classes_differ(own, others, y, last[f], slack[at]):
                         for other in others:
                             if own[other] <= bar[f]:
-                                own[other] = _afresh(rows[row], rows[other], subset, candidates[f], sign)
-                    gain[f] = weight * (_vote_by_call(own, others, y, nearest, labels, votes) == y[row])
+                                own[other] = _afresh(rows[row], rows[other], subset, candidates[at], sign)
+                    gain[f] = weight * (_vote_by_call(own, others, y, nearest, labels, votes) == right)
             for f in range(count):
-                scores[f] += gain[f]
-            total += weight
+                scores[unsettled[f]] += gain[f]
     return scores / total
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
+def _pack(values: Floats, row: Any, columns: Ints, packed: Floats) -> None:
+    for f in range(len(columns)):
+        packed[row, f] = values[row, columns[f]]
+
+
+@njit(cache=True, inline="always")
 def _move(
     values: Floats, row: Any, other: Any, before: Any, sign: float, last: Floats, margin: float, moved: Floats
 ) -> int:
@@ -213,7 +260,7 @@ def _move(
     return count
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
 def _insert(new: Floats, smallest: Floats, filled: Any) -> int:
     """Insert each new value into its own rising column of `smallest`, without a branch. Returns the places filled."""
     for place in range(filled):
@@ -231,6 +278,14 @@ def _insert(new: Floats, smallest: Floats, filled: Any) -> int:
 def _vote_by_call(distances: Floats, train: Ints, y: Ints, nearest: Floats, labels: Ints, votes: Ints) -> Any:
     """`_vote` without inlining, which would slow the compilation of a long caller."""
     return _vote(distances, train, y, nearest, labels, votes)
+
+
+@njit(cache=True, fastmath=True)
+def _largest(values: Floats) -> float:
+    largest = values[0]
+    for f in range(len(values)):
+        largest = values[f] if values[f] > largest else largest
+    return largest
 
 
 @njit(cache=True)

@@ -1,5 +1,6 @@
 """J(subset), the number that a search maximises: an estimator's cross-validated score, or any criterion."""
 
+from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -127,7 +128,7 @@ class SubsetScorer:
         progress: tqdm | None = None,
     ) -> None:
         self.evaluate, self.free, self.fixed, self.n_features = evaluate, free, fixed, len(free)
-        self.history: list[float] = []
+        self.history = array("d")
         self.best_by_size: dict[int, tuple[Ints, float]] = {}
         self._progress = progress
         # Workers would take longer to receive a k-NN subset than to score it.
@@ -163,7 +164,7 @@ class SubsetScorer:
             scores = np.array([self._score(self.columns(own)) for own in self._prepared(map(moved, features))])
         else:
             scores = together(columns, self.free[features])
-            self._count(scores.tolist())
+            self._count(scores)
         best = first_best(scores)
         if self._is_record(len(columns) + (1 if adding else -1), scores[best]):
             self._record(self.columns(moved(features[best])), float(scores[best]))
@@ -191,8 +192,8 @@ class SubsetScorer:
         self._count([self._known[key]])
         return self._known[key]
 
-    def _count(self, scores: list[float]) -> None:
-        self.history += scores
+    def _count(self, scores: Floats | list[float]) -> None:
+        self.history.frombytes(np.asarray(scores, float).tobytes())
         if self._progress is not None:
             self._progress.update(len(scores))
 

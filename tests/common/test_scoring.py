@@ -1,8 +1,11 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
+from fsrepro.common import knn as knn_module
 from fsrepro.common.knn import KNNAccuracy
 from fsrepro.common.scoring import SubsetScorer, cross_validation, make_splits
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import gaussian, seeds
 from sklearn.linear_model import Ridge
@@ -47,7 +50,7 @@ def test_any_other_estimator_equals_scikit_learn(estimator, scoring):
 def test_a_subset_is_scored_once_but_counted_each_time():
     calls = []
     J = SubsetScorer(lambda subset: calls.append(subset.tolist()) or len(subset), free=np.arange(4))
-    assert J.each([[2, 0], [0, 2], [], [1]]).tolist() == J.history == [2, 2, -np.inf, 1]
+    assert J.each([[2, 0], [0, 2], [], [1]]).tolist() == J.history.tolist() == [2, 2, -np.inf, 1]
     assert calls == [[0, 2], [1]]
 
 
@@ -88,3 +91,22 @@ def test_a_step_on_a_wide_table_equals_scoring_each_subset():
     subset, others = np.arange(350), np.arange(350, 400)
     assert knn.with_each(subset, others).tolist() == [knn(np.append(subset, f)) for f in others]
     assert knn.without_each(subset, subset[:50]).tolist() == [knn(np.delete(subset, f)) for f in range(50)]
+
+
+def kinds_of_values(X):
+    uneven, outlier = X * np.geomspace(1e-4, 1e8, X.shape[1]), np.vstack([1e6 * X[:1], X[1:]])
+    return [X, X.round(), X.round() / 10, X[np.arange(len(X)) // 2], uneven, outlier, X * 1e-30, X * 1e30 + 1e35]
+
+
+@settings(max_examples=40)
+@given(seed=st.integers(0, 99), k=st.integers(1, 7), kind=st.integers(0, 7), n_classes=st.integers(2, 4))
+def test_the_screens_change_no_score(seed, k, kind, n_classes):
+    X, y = gaussian(seed, n_rows=150, n_features=80, n_classes=n_classes)
+    X, rng = kinds_of_values(X)[kind], np.random.default_rng(seed)
+    folds = [(rng.integers(40, 150, 110), np.arange(40)), (rng.permutation(100), np.arange(100, 150))]
+    subset, scores = np.sort(rng.choice(80, rng.integers(2, 31), replace=False)), []
+    for least in (0, 1000):
+        with patch.multiple(knn_module, MIN_SCREEN_ROWS=least, MIN_SCREEN_FEATURES=0, MIN_LASTING=least):
+            J, others = KNNAccuracy(X, y, folds, k, balanced=False), np.setdiff1d(np.arange(80), subset)
+            scores.append([J(subset), *J.with_each(subset, others), *J.without_each(subset, subset)])
+    assert scores[0] == scores[1]
