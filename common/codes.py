@@ -3,10 +3,10 @@
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numba import njit
 
 from .arrays import Floats, Ints
 from .columns import Columns
+from .compiled import compiled
 
 # A word covers 64 rows, so counting by bit planes beats counting by rows while a joint table has few cells.
 MAX_PLANE_CELLS = 128
@@ -62,7 +62,7 @@ def count_log_count(n_rows: int) -> tuple[Ints, float]:
     return np.round(values * scale).astype(np.int64), 1 / (scale * n_rows)
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _popcount(word: np.uint64) -> np.uint64:
     # LLVM recognises this idiom, and emits the processor's instruction.
     word = word - ((word >> np.uint64(1)) & np.uint64(0x5555555555555555))
@@ -71,7 +71,7 @@ def _popcount(word: np.uint64) -> np.uint64:
     return (word * np.uint64(0x0101010101010101)) >> np.uint64(56)
 
 
-@njit(cache=True)
+@compiled()
 def _bit_planes(states: Ints, n_rows: int, first: Ints) -> Ints:
     planes = np.zeros(((n_rows + 63) // 64, first[-1]), dtype=np.uint64)
     for j in range(len(first) - 1):
@@ -83,7 +83,7 @@ def _bit_planes(states: Ints, n_rows: int, first: Ints) -> Ints:
     return planes
 
 
-@njit(cache=True)
+@compiled()
 def _sums_by_planes(planes: Ints, first: Ints, z: Ints, z_levels: int, table: Ints) -> Ints:
     n_words, n_planes = planes.shape
     z_planes = _bit_planes(z, len(z), np.array([0, z_levels]))
@@ -107,7 +107,7 @@ def _sums_by_planes(planes: Ints, first: Ints, z: Ints, z_levels: int, table: In
     return sums
 
 
-@njit(cache=True)
+@compiled()
 def _sums_by_rows(
     states: Ints, starts: Ints, rows: Ints | None, levels: Ints, z: Ints, z_levels: int, table: Ints
 ) -> Ints:

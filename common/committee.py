@@ -101,9 +101,8 @@ class CommitteeRanker(Ranker):
         return importance(committee, data.y, data.n_features, rng)
 
     def _members(self, data: Data, rng: np.random.Generator) -> Iterator[Member]:
-        varying, classes = np.flatnonzero(~data.constant), rows_by_class(data.y)
-        if not (d := len(varying)):
-            raise ValueError(f"All {data.n_features} feature(s) are constant, so no tree can split.")
+        varying, classes = data.varying(), rows_by_class(data.y)
+        d = len(varying)
         subspace = ceil(sqrt(d)) if self.max_features is None else check_count("max_features", self.max_features)
         if subspace > data.n_features:
             raise ValueError(f"max_features={subspace}, but X has only {data.n_features} feature(s).")

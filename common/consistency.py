@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 import numpy as np
-from numba import njit
 
 from .arrays import Ints, Mask
 from .codes import Codes
+from .compiled import compiled
 
 SLACK = 4  # a table of all possible keys may be this many times too large before hashing them pays
 
@@ -38,7 +38,7 @@ def inconsistent_rows_with_each(codes: Codes, y: Ints, groups: Ints, candidates:
     return _with_each(groups, y, *codes.states[:3], codes.levels, candidates)
 
 
-@njit(cache=True)
+@compiled()
 def _split(groups: Ints, states: Ints, starts: Ints, rows: Ints | None, levels: Ints, subset: Ints) -> Ints:
     groups, size = groups.copy(), 0
     for j in subset:
@@ -49,7 +49,7 @@ def _split(groups: Ints, states: Ints, starts: Ints, rows: Ints | None, levels: 
     return groups
 
 
-@njit(cache=True)
+@compiled()
 def _with_each(
     groups: Ints, y: Ints, states: Ints, starts: Ints, rows: Ints | None, levels: Ints, candidates: Ints
 ) -> Ints:
@@ -61,7 +61,7 @@ def _with_each(
     return counts
 
 
-@njit(cache=True)
+@compiled()
 def _pair(groups: Ints, states: Ints, starts: Ints, rows: Ints | None, levels: Ints, j: int, pairs: Ints) -> None:
     """Write (group, state of column j) as one number."""
     for i in range(len(groups)):
@@ -70,7 +70,7 @@ def _pair(groups: Ints, states: Ints, starts: Ints, rows: Ints | None, levels: I
         pairs[i if rows is None else rows[starts[j] + i]] += state
 
 
-@njit(cache=True)
+@compiled()
 def _renumber(keys: Ints) -> int:
     """Replace the keys by 0, 1, ... in order of first appearance, through a hash table. Returns how many there are."""
     bits = int(np.log2(len(keys))) + 3
@@ -86,7 +86,7 @@ def _renumber(keys: Ints) -> int:
     return size
 
 
-@njit(cache=True)
+@compiled()
 def _inconsistent_rows(groups: Ints, n_groups: int, y: Ints) -> int:
     cells = np.empty_like(groups)
     for i in range(len(y)):

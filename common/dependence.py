@@ -7,13 +7,13 @@ Such held columns are dense, and come as the rows of an array.
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy import special
 
 from .arrays import Floats, Ints
 from .checks import check_choice, check_number
 from .codes import Codes
 from .columns import Columns
+from .compiled import compiled
 from .discretizers import Discretizer
 from .encoding import encode
 from .information import conditional_mutual_information, mutual_information, symmetrical_uncertainty
@@ -130,7 +130,7 @@ def cosines(table: Columns, directions: Floats, *, centred: bool = True) -> Floa
     return _cosines(*table, np.ascontiguousarray(directions), centred)
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def _cosines(values: Floats, starts: Ints, rows: Ints | None, n_rows: int, directions: Floats, centred: bool) -> Floats:
     result, scratch = np.zeros((len(directions), len(starts) - 1)), np.empty(n_rows)
     for j in range(len(starts) - 1):

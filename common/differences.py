@@ -4,12 +4,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
 from .arrays import Floats, Ints, Matrix
 from .columns import Columns
+from .compiled import compiled
 from .inputs import Data
 
 UNROLLED, TILE = 8, 1024  # the features and rows that `_manhattan_distances` keeps in the fastest cache
@@ -90,7 +90,7 @@ def _scaled_sparse(data: Data, order: Ints) -> tuple[Matrix, Floats, Floats]:
     return sparse.csr_array(X), (low - shifts) / spans, np.full(data.n_features, -1.0)
 
 
-@njit(cache=True)
+@compiled()
 def _diff(a: Any, b: Any, f: Any, squared: bool, origins: Any, mismatches: Any) -> float:
     diff = min(abs(a - b), 1.0)  # the codes of two categories differ by at least 1
     if origins is not None:
@@ -109,7 +109,7 @@ def _squared_distances(X: Floats, squares: Floats, rows: Ints) -> Floats:
     return _sums_of_pairs(squares, rows) - 2 * X[rows] @ X.T
 
 
-@njit(cache=True)
+@compiled()
 def _fixed_point(X: Floats, columns: Ints, steps: int) -> tuple[Ints, Floats, float]:
     """The columns as rows of whole steps; the sum of each row of X; and the most that rounding moves one."""
     features = np.zeros((len(columns) + -len(columns) % UNROLLED, len(X)), np.uint16)
@@ -123,7 +123,7 @@ def _fixed_point(X: Floats, columns: Ints, steps: int) -> tuple[Ints, Floats, fl
     return features, totals, round_off.max() / steps
 
 
-@njit(cache=True)
+@compiled()
 def _manhattan_distances(features: Ints, totals: Floats, steps: int, rows: Ints) -> Floats:
     """By |a − b| = a + b − 2 min(a, b)."""
     n, step = len(totals), 1 / steps
@@ -143,7 +143,7 @@ def _manhattan_distances(features: Ints, totals: Floats, steps: int, rows: Ints)
     return distances
 
 
-@njit(cache=True)
+@compiled()
 def _add_rest(
     distances: Floats,
     rows: Ints,
@@ -172,7 +172,7 @@ def _add_rest(
                     )
 
 
-@njit(cache=True)
+@compiled()
 def _distances_from_zero(table: Any, *rule: Any) -> Floats:
     distances = np.zeros(len(table.starts) - 1)
     for row in range(len(distances)):
@@ -181,7 +181,7 @@ def _distances_from_zero(table: Any, *rule: Any) -> Floats:
     return distances
 
 
-@njit(cache=True)
+@compiled()
 def _sum_diffs(
     sums: Floats,
     first: Ints,

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from .arrays import Floats, Ints
 from .checks import check_count, check_number
 from .columns import Columns
+from .compiled import compiled
 
 
 class Discretizer(ABC):
@@ -66,7 +66,7 @@ class EqualFrequency(Discretizer):
         return np.nextafter(_quantiles(columns.values, columns.starts, columns.n_rows, shares), np.inf)
 
 
-@njit(cache=True)
+@compiled()
 def _means_and_deviations(values: Floats, starts: Ints, n_rows: int) -> tuple[Floats, Floats]:
     means, deviations = np.empty(len(starts) - 1), np.empty(len(starts) - 1)
     for j in range(len(means)):
@@ -86,7 +86,7 @@ def _means_and_deviations(values: Floats, starts: Ints, n_rows: int) -> tuple[Fl
     return means, deviations
 
 
-@njit(cache=True)
+@compiled()
 def _quantiles(values: Floats, starts: Ints, n_rows: int, shares: Floats) -> Floats:
     """For each share q, the value at place floor(q (n − 1)) of the sorted column."""
     quantiles = np.zeros((len(starts) - 1, len(shares)))

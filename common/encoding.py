@@ -1,12 +1,12 @@
 """From checked input to the discrete `Codes` that the information methods work on."""
 
 import numpy as np
-from numba import njit
 
 from .arrays import Floats, Ints
 from .checks import check_choice
 from .codes import Codes
 from .columns import Columns
+from .compiled import compiled
 from .discretizers import Discretizer, EqualFrequency, EqualWidth, Mean, Sigma
 from .inputs import FEW_LEVELS, Data
 from .mdl import MDL
@@ -42,7 +42,7 @@ def encode(data: Data, discretizer: str | Discretizer | None) -> Codes:
     return Codes(columns._replace(values=states), levels)
 
 
-@njit(cache=True)
+@compiled()
 def _number_values(values: Floats, starts: Ints, n_rows: int, limits: Ints) -> tuple[Ints, Ints]:
     """States by first appearance, through a hash table. A column with more values than its limit gets 0 levels."""
     bits = int(np.log2(limits.max() + 2)) + 4  # at least 5, so `numbers` has room for the small integers
@@ -79,7 +79,7 @@ def _number_values(values: Floats, starts: Ints, n_rows: int, limits: Ints) -> t
     return states, levels
 
 
-@njit(cache=True)
+@compiled()
 def _number_small_integers(column: Floats, states: Ints, numbers: Ints) -> int:
     """The usual discrete column needs no hash. Returns its number of values, or 0 for any other column."""
     small = column[0] % 1 == 0
@@ -96,7 +96,7 @@ def _number_small_integers(column: Floats, states: Ints, numbers: Ints) -> int:
     return count
 
 
-@njit(cache=True)
+@compiled()
 def _number_bins(values: Floats, starts: Ints, continuous: Ints, cuts: Floats, states: Ints, levels: Ints) -> None:
     """Fill in the states and levels of the continuous columns. The bin that holds zero is state 0."""
     for place, j in enumerate(continuous):

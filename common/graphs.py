@@ -35,26 +35,29 @@ def heat_graph(neighbours: Neighbours, t: float | None = None) -> Matrix:
     return symmetrize(neighbours.directed(heat(neighbours.squared, t)))
 
 
-def heat(squared: Floats, t: float | None = None) -> Floats:
+def heat(squared: Floats, t: float | None = None, *, out: Floats | None = None) -> Floats:
     """exp(−d²/t) of squared distances d². A width that leaves no weight between distinct rows is an error."""
     t = heat_width(squared, t)
-    weights = np.exp(-squared / t)
-    apart = squared > 0
-    if apart.any() and weights[apart].max() < np.finfo(float).tiny:
+    if (least := _least_positive(squared)) < np.inf and np.exp(-least / t) < np.finfo(float).tiny:
         raise ValueError(
             f"The heat kernel's width t={t:g} leaves no edge any weight: the neighbours' mean squared distance is "
             f"{squared.mean():g}. Leave the width at None, or rescale X."
         )
-    return weights
+    weights = np.divide(squared, -t, out=out)
+    return np.exp(weights, out=weights)
+
+
+def _least_positive(squared: Floats) -> float:
+    return float(squared.min(where=squared > 0, initial=np.inf))
 
 
 def heat_width(squared: Floats, t: float | None = None) -> float:
     """t if it is given, else the mean of the squared distances."""
     if t is not None:
         return check_number("t", t, above=True)
-    apart = squared[squared > 0]
+    least = _least_positive(squared)
     # Where nearly all neighbours are repeats of their row, the mean would leave the others no weight.
-    return float(max(squared.mean(), apart.min() / 100)) if len(apart) else 1.0
+    return float(max(squared.mean(), least / 100)) if least < np.inf else 1.0
 
 
 def pairwise_width(X: Matrix) -> float:
@@ -92,7 +95,7 @@ def quadratic_form(S: Matrix, X: Matrix) -> Floats:
     X = by_rows(X)
     if not sparse.issparse(S):  # one product beats a walk over n² edges
         Z = X if sparse.issparse(X) else X - X[0]
-        return np.maximum((Z * (laplacian(S) @ Z)).sum(axis=0), 0)
+        return np.maximum((Z * (sparse.diags_array(degrees(S)) @ Z - S @ Z)).sum(axis=0), 0)
     edges = sparse.triu(S, 1, format="coo")
     return sum((edges.data[part] @ squares for part, squares in _squared_differences(edges, X)), np.zeros(X.shape[1]))
 

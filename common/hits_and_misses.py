@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit
 from sklearn.utils import check_random_state
 
 from .arrays import Floats, Ints
 from .checks import check_choice, check_count
+from .compiled import compiled
 from .differences import Differences
 from .inputs import Data
 from .ties import TOLERANCE
@@ -56,7 +56,7 @@ def neighbour_differences(
     return np.where(np.abs(total) < TOLERANCE, 0, total)
 
 
-@njit(cache=True)
+@compiled()
 def _shortlists(
     distances: Floats, rows: Ints, class_starts: Ints, k: int, slack: float, keep_displaced: bool
 ) -> tuple[Ints, Ints, Floats]:
@@ -84,14 +84,14 @@ def _shortlists(
     return found[:end], starts, kth
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _insert(nearest: Floats, distance: float) -> None:
     """Keep the smallest distances so far, in rising order."""
     for place in range(len(nearest)):
         nearest[place], distance = min(nearest[place], distance), max(nearest[place], distance)
 
 
-@njit(cache=True)
+@compiled()
 def _average_shares(distances: Floats, starts: Ints, k: int) -> Floats:
     shares, nearest = np.empty(len(distances)), np.empty(k)
     for i in range(len(starts) - 1):
@@ -109,7 +109,7 @@ def _average_shares(distances: Floats, starts: Ints, k: int) -> Floats:
     return shares
 
 
-@njit(cache=True)
+@compiled()
 def _weka_shares(distances: Floats, starts: Ints, k: int) -> Floats:
     """The first k rows fill k slots. A strictly nearer row then takes the first slot that holds the farthest."""
     shares = np.zeros(len(distances))

@@ -40,8 +40,7 @@ class HypergraphRanker(Ranker):
     def _score(self, data: Data) -> Floats:
         k = check_n_neighbors(self.n_neighbors, 5, data.n_rows)
         check_n_clusters(self.n_clusters, data.n_rows)
-        if data.constant.all():
-            raise ValueError(f"All {data.n_features} feature(s) are constant, so there is nothing to select.")
+        data.check_varies()
         Z = standardize(data.X) / np.sqrt(data.n_rows)
         step = UncorrelatedStep(Z)
         rounds = self._rounds(data.X, Z, step, k, min(max(self.n_clusters - 1, 1), step.rank))

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import check_array, column_or_1d
 
-from .arrays import Floats, Mask, Matrix
+from .arrays import Floats, Ints, Mask, Matrix
 
 # A target that starts with "some" may leave rows unlabelled.
 Target = Literal[
@@ -45,6 +45,15 @@ class Data:
     @property
     def labelled(self) -> Mask:
         return np.zeros(self.n_rows, dtype=bool) if self.y is None else is_labelled(self.y)
+
+    def check_varies(self) -> None:
+        if self.constant.all():
+            raise ValueError(f"All {self.n_features} feature(s) are constant, so there is nothing to choose from.")
+
+    def varying(self) -> Ints:
+        """The columns that are not constant, for a method that cannot do without one."""
+        self.check_varies()
+        return np.flatnonzero(~self.constant)
 
 
 def is_labelled(y: Any) -> Mask:

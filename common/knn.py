@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from sklearn.neighbors import KNeighborsClassifier
 
 from .arrays import Floats, Ints, Matrix
+from .compiled import compiled
 from .knn_screen import OPEN, lasting_votes, rough_copy, sure_votes
 from .running_distances import RunningDistances
 
@@ -101,7 +101,7 @@ def _row_weights(y: Ints, balanced: bool) -> Floats:
     return 1 / (sizes[y] * np.count_nonzero(sizes)) if balanced else np.full(len(y), 1 / len(y))
 
 
-@njit(cache=True)
+@compiled()
 def _score(
     features: Floats,
     gram: Floats | None,
@@ -135,7 +135,7 @@ def _score(
     return score / total
 
 
-@njit(cache=True)
+@compiled()
 def _step_scores(
     distances: Floats,
     all_values: Floats,
@@ -241,13 +241,13 @@ def _step_scores(
     return scores / total
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _pack(values: Floats, row: Any, columns: Ints, packed: Floats) -> None:
     for f in range(len(columns)):
         packed[row, f] = values[row, columns[f]]
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _move(
     values: Floats, row: Any, other: Any, before: Any, sign: float, last: Floats, margin: float, moved: Floats
 ) -> int:
@@ -260,7 +260,7 @@ def _move(
     return count
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _insert(new: Floats, smallest: Floats, filled: Any) -> int:
     """Insert each new value into its own rising column of `smallest`, without a branch. Returns the places filled."""
     for place in range(filled):
@@ -274,13 +274,13 @@ def _insert(new: Floats, smallest: Floats, filled: Any) -> int:
     return filled + 1
 
 
-@njit(cache=True)
+@compiled()
 def _vote_by_call(distances: Floats, train: Ints, y: Ints, nearest: Floats, labels: Ints, votes: Ints) -> Any:
     """`_vote` without inlining, which would slow the compilation of a long caller."""
     return _vote(distances, train, y, nearest, labels, votes)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _largest(values: Floats) -> float:
     largest = values[0]
     for f in range(len(values)):
@@ -288,7 +288,7 @@ def _largest(values: Floats) -> float:
     return largest
 
 
-@njit(cache=True)
+@compiled()
 def _exceeds(counts: Floats, k: int) -> bool:
     found = 0
     for f in range(len(counts)):
@@ -296,7 +296,7 @@ def _exceeds(counts: Floats, k: int) -> bool:
     return found > 0
 
 
-@njit(cache=True)
+@compiled()
 def _classes_differ(distances: Floats, others: Ints, y: Ints, at: float, slack: float) -> bool:
     """Whether the rows at one distance belong to more than one class."""
     label = -1
@@ -308,7 +308,7 @@ def _classes_differ(distances: Floats, others: Ints, y: Ints, at: float, slack: 
     return False
 
 
-@njit(cache=True)
+@compiled()
 def _afresh(a: Floats, b: Floats, subset: Ints, candidate: int, sign: float) -> float:
     """A distance summed in the order of the columns, so with the round-off that `_squared_distances` gives it."""
     distance, pending = 0.0, sign > 0
@@ -320,7 +320,7 @@ def _afresh(a: Floats, b: Floats, subset: Ints, candidate: int, sign: float) -> 
     return distance + pending * (a[candidate] - b[candidate]) ** 2
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _squared_distances(features: Floats, row: Any, distances: Floats) -> None:
     distances[:] = 0
     for f in range(len(features)):
@@ -329,7 +329,7 @@ def _squared_distances(features: Floats, row: Any, distances: Floats) -> None:
             distances[other] += (features[f, other] - own) ** 2
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _vote(distances: Floats, train: Ints, y: Ints, nearest: Floats, labels: Ints, votes: Ints) -> Any:
     """The commonest class among the nearest training rows; the lowest class in a tie, as in scikit-learn."""
     nearest[:] = np.inf

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from .arrays import Floats, Ints
+from .compiled import compiled
 
 OPEN = -1
 BAND, LANES = 16, 128  # test rows that are multiplied together, and minima that are taken side by side
@@ -33,7 +33,7 @@ def sure_votes(
     return winners
 
 
-@njit(cache=True)
+@compiled()
 def _screen(
     rows: Floats, rough: Floats, offsets: Floats, copies: Ints, y: Ints, k: int, slack: float, winners: Ints
 ) -> None:
@@ -73,7 +73,7 @@ def _screen(
             winners[top + place] = _winner(sure, contested, k)
 
 
-@njit(cache=True)
+@compiled()
 def lasting_votes(
     distances: Floats,
     values: Floats,
@@ -130,12 +130,12 @@ def lasting_votes(
     return winners
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _least(a: Any, b: Any) -> Any:
     return a if a < b else b  # `min` would check for NaN
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _insert(nearest: Floats, value: Any) -> None:
     new = np.float64(value)
     for place in range(len(nearest)):
@@ -143,7 +143,7 @@ def _insert(nearest: Floats, value: Any) -> None:
         nearest[place], new = _least(old, new), old if old > new else new
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _winner(sure: Ints, contested: Ints, k: int) -> int:
     """The class that wins whichever of the contested rows take the places that the sure ones leave."""
     places, rivals = k - sure.sum(), contested.sum()

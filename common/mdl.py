@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from .arrays import Floats, Ints
 from .checks import check_choice
 from .codes import count_log_count
 from .columns import Columns
+from .compiled import compiled
 from .discretizers import Discretizer
 
 
@@ -36,7 +36,7 @@ class MDL(Discretizer):
         return cuts
 
 
-@njit(cache=True)
+@compiled()
 def _all_cuts(
     values: Floats, starts: Ints, rows: Ints | None, y: Ints, table: Ints, unit: float, textbook: bool
 ) -> tuple[Floats, Ints]:
@@ -77,7 +77,7 @@ def _all_cuts(
     return found[:n_found], counts
 
 
-@njit(cache=True)
+@compiled()
 def _cut(x: Floats, classes: Ints, weights: Ints, n_classes: int, table: Ints, unit: float, textbook: bool) -> int:
     """How many of the sorted entries lie below the best cut, or 0 if it is refused. The lowest cut wins a tie.
 

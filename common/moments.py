@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from .arrays import Floats, Ints, Matrix
+from .compiled import compiled
 
 
 class ClassMoments(NamedTuple):
@@ -48,7 +48,7 @@ def class_moments(X: Matrix, y: Ints) -> ClassMoments:
     return ClassMoments(sizes, means, totals((X.data - means.ravel()[cells]) ** 2) + zeros * means**2)
 
 
-@njit(cache=True)
+@compiled()
 def _dense_moments(X: Floats, y: Ints, sizes: Ints, firsts: Ints) -> tuple[Floats, Floats]:
     origins = X[firsts]
     shifts, squares = np.zeros_like(origins), np.zeros_like(origins)

@@ -7,10 +7,10 @@ then measured, by its summed squared differences, so the result depends on neith
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from .arrays import Floats, Ints, Mask, Matrix
+from .compiled import compiled
 from .ties import TOLERANCE
 
 TILE = 512
@@ -117,7 +117,7 @@ class _Screen:
         return products.toarray(order="C") if sparse.issparse(products) else products
 
 
-@njit(cache=True)
+@compiled()
 def _offer(
     products: Floats,
     top: int,
@@ -152,7 +152,7 @@ def _offer(
                     reach[j] = min(reach[j], _insert(indices[j], squared[j], i, distance))
 
 
-@njit(cache=True)
+@compiled()
 def _insert(indices: Ints, squared: Floats, row: int, distance: float) -> float:
     """Put a row in its place in a sorted list, if it has one. Returns the distance of the list's last."""
     at = len(indices)
@@ -165,7 +165,7 @@ def _insert(indices: Ints, squared: Floats, row: int, distance: float) -> float:
     return squared[-1]
 
 
-@njit(cache=True, fastmath={"reassoc"})
+@compiled(fastmath={"reassoc"})
 def _squared_distance(values: Floats, starts: Ints, columns: Ints, i: int, j: int) -> float:
     one, other = values[starts[i] : starts[i + 1]], values[starts[j] : starts[j + 1]]
     total = 0.0

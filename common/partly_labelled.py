@@ -39,10 +39,10 @@ def _take(X: Any, rows: Ints) -> Any:
     return X.iloc[rows] if hasattr(X, "iloc") else X[rows] if hasattr(X, "shape") else [X[row] for row in rows]
 
 
-def _takes_unlabelled_rows(selector: Any) -> bool:
+def takes_unlabelled_rows(selector: Any) -> bool:
     target = getattr(selector, "_target", "")
     if target == "as given" and (members := getattr(selector, "selector", None)) is not None:  # an ensemble
-        return all(map(_takes_unlabelled_rows, members if isinstance(members, list | tuple) else [members]))
+        return all(map(takes_unlabelled_rows, members if isinstance(members, list | tuple) else [members]))
     return target.startswith(("some", "none"))
 
 
@@ -87,7 +87,7 @@ class SelectThenFit(MetaEstimatorMixin, BaseEstimator):
         X_labelled, selector = _take(X, rows), clone(self.selector)
         if isinstance(X, pd.DataFrame):  # so that the model sees the columns' names and types
             selector.set_output(transform="pandas")
-        if _takes_unlabelled_rows(selector):
+        if takes_unlabelled_rows(selector):
             marked = np.full(n_rows, None)
             marked[rows] = labels
             selector.fit(X, marked, **given)

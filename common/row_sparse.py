@@ -31,9 +31,7 @@ class RowSparseRanker(Ranker):
         return row_norms(W)
 
     def _score(self, data: Data) -> Floats:
-        if data.constant.all():
-            raise ValueError(f"All {data.n_features} feature(s) are constant, so there is nothing to select.")
-        varying = np.flatnonzero(~data.constant)
+        varying = data.varying()
         X = np.ascontiguousarray(data.X[:, varying] if data.constant.any() else data.X)
         W = self._weights(replace(data, X=X, constant=data.constant[varying], categorical=data.categorical[varying]))
         # Equal columns can swap their rows of W at no cost. Round-off must not decide which gets the larger.

@@ -1,9 +1,9 @@
 """Distances between rows that follow a sequential search, at the cost of the features that changed."""
 
 import numpy as np
-from numba import njit
 
 from .arrays import Floats, Ints
+from .compiled import compiled
 
 ROUND_OFF = 1e-12  # of a running distance, as a share of the largest possible one
 
@@ -37,7 +37,7 @@ class RunningDistances:
         return (0 if self._exact else ROUND_OFF) * (self._peak + self._spans[candidates])
 
 
-@njit(cache=True)
+@compiled()
 def _add_squared_differences(distances: Floats, features: Floats, sign: float) -> None:
     for row in range(len(distances)):
         own = distances[row]
@@ -47,7 +47,7 @@ def _add_squared_differences(distances: Floats, features: Floats, sign: float) -
                 own[other] += sign * (feature[other] - value) ** 2
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _columns(rows: Floats, candidates: Ints, means: Floats) -> tuple[Floats, Floats]:
     values, reach = np.empty((len(rows), len(candidates))), np.empty(len(rows))
     for row in range(len(rows)):

@@ -73,12 +73,10 @@ class Search(Selector):
         self._keep_subset(data, self._run(self._objective(data.X, self._labels(data), groups), free, fixed))
 
     def _free_and_fixed(self, data: Data) -> tuple[Ints, Ints]:
-        if data.constant.all():
-            raise ValueError(f"All {data.n_features} feature(s) are constant, so there is nothing to search.")
         fixed = check_columns(
             "fixed_features", self.fixed_features, data.n_features, getattr(self, "feature_names_in_", ())
         )
-        return np.setdiff1d(np.flatnonzero(~data.constant), fixed, assume_unique=True), fixed
+        return np.setdiff1d(data.varying(), fixed, assume_unique=True), fixed
 
     def _labels(self, data: Data) -> Any:
         """y with the user's own class names, which class weights and scorers may refer to."""

@@ -28,6 +28,7 @@ class Selector(SelectorMixin, BaseEstimator):
     takes_sparse: ClassVar[bool] = False
     takes_categories: ClassVar[bool] = False  # categorical columns, text and missing values
     depends_on_order: ClassVar[tuple[str, ...]] = ()  # of "rows" or "columns", beyond the breaking of ties
+    depends_on_size: ClassVar[bool] = False  # a smaller selection need not be the start of a larger one
 
     @property
     def _target(self) -> Target:

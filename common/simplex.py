@@ -3,6 +3,7 @@
 import numpy as np
 
 from .arrays import Floats
+from .compiled import compiled
 
 
 def project_simplex(V: Floats, total: float = 1.0, *, weights: Floats | None = None) -> Floats:
@@ -11,16 +12,30 @@ def project_simplex(V: Floats, total: float = 1.0, *, weights: Floats | None = N
     The solution is x_j = max(v_j − t / w_j, 0) for one threshold t. The `weights` w are positive, 1 by default. To
     minimise ‖a ∘ x − e‖², pass v = e / a and w = a².
     """
-    if weights is None:
-        slopes, keys = 1.0, V - V.max(axis=-1, keepdims=True)
-        falling = np.sort(keys, axis=-1)[..., ::-1]
-        thresholds = (falling.cumsum(axis=-1) - total) / np.arange(1, V.shape[-1] + 1)
-    else:
-        slopes, keys = np.broadcast_to(1 / weights, V.shape), V * weights
-        keys = keys - keys.max(axis=-1, keepdims=True)
-        order = np.argsort(-keys, axis=-1)
-        falling, own = np.take_along_axis(keys, order, -1), np.take_along_axis(slopes, order, -1)
-        thresholds = ((falling * own).cumsum(axis=-1) - total) / own.cumsum(axis=-1)
-    # The keys are shifted to a maximum of 0, so that huge entries do not swallow `total`. The thresholds rise for as
-    # long as the next entry belongs to the support.
-    return slopes * np.maximum(keys - thresholds.max(axis=-1, keepdims=True), 0)
+    keys = np.array(V if weights is None else V * weights, float, order="C", ndmin=2)
+    keys -= keys.max(axis=1, keepdims=True)  # so that huge entries do not swallow `total`
+    slopes = np.ones((1, keys.shape[1])) if weights is None else np.array(1 / weights, order="C", ndmin=2)
+    _cut(keys, slopes, float(total))
+    return keys.reshape(V.shape)
+
+
+@compiled(error_model="numpy")
+def _cut(keys: Floats, slopes: Floats, total: float) -> None:
+    """Michelot's rule: find t as if every entry were in the support, drop those below it, and repeat."""
+    support = np.empty(keys.shape[1], np.uint64)
+    for i, row in enumerate(keys):
+        own, size, before = slopes[i % len(slopes)], 0, 0
+        threshold = -total / own.min()  # the largest key alone gives no lower one
+        for j in range(len(row)):
+            support[size] = j
+            size += row[j] >= threshold
+        while size != before:
+            weighted = weight = 0.0
+            for j in support[:size]:
+                weighted, weight = weighted + own[j] * row[j], weight + own[j]
+            threshold, before, size = (weighted - total) / weight, size, 0
+            for j in support[:before]:
+                support[size] = j
+                size += row[j] >= threshold
+        for j in range(len(row)):
+            row[j] = own[j] * np.maximum(row[j] - threshold, 0.0)

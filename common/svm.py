@@ -6,9 +6,9 @@ crawls where the classes overlap, so Newton steps on the rows that lie on the ma
 """
 
 import numpy as np
-from numba import njit
 
 from .arrays import Floats, Ints, Mask
+from .compiled import compiled
 
 GAP = 1e-6  # of the optimality conditions, in units of the margin
 MAX_ROUNDS = 1_000
@@ -60,7 +60,7 @@ def _newton(K: Floats, lower: Floats, upper: Floats, beta: Floats, gradient: Flo
             size *= 2
 
 
-@njit(cache=True)
+@compiled()
 def _round(K: Floats, lowers: Floats, uppers: Floats, betas: Floats, gradients: Floats) -> Mask:
     """Improve each SVM on the rows that now break its optimality conditions. Returns which SVMs had such rows."""
     unsolved = np.zeros(len(betas), np.bool_)
@@ -82,7 +82,7 @@ def _round(K: Floats, lowers: Floats, uppers: Floats, betas: Floats, gradients: 
     return unsolved
 
 
-@njit(cache=True)
+@compiled()
 def _violators(lower: Floats, upper: Floats, beta: Floats, gradient: Floats) -> Ints:
     """At the optimum, no β that can rise has a larger gradient than one that can fall."""
     highest, lowest = -np.inf, np.inf
@@ -99,7 +99,7 @@ def _violators(lower: Floats, upper: Floats, beta: Floats, gradient: Floats) -> 
     return rows[:count]
 
 
-@njit(cache=True)
+@compiled()
 def _move_pairs(K: Floats, lower: Floats, upper: Floats, beta: Floats, gradient: Floats) -> None:
     """Raise the β with the largest gradient, and lower the one with which that gains most."""
     n, diagonal = len(beta), np.diag(K)

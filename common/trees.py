@@ -6,9 +6,9 @@ scikit-learn's tree spends far longer on checking a few dozen rows than on split
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import njit
 
 from .arrays import Floats, Ints
+from .compiled import compiled
 
 LEAF = -1
 
@@ -38,7 +38,7 @@ class Tree(NamedTuple):
         return self.counts.argmax(axis=1)[self.leaves(X, rows, swapped, donors)]
 
 
-@njit(cache=True)
+@compiled()
 def _grow(values: Floats, order: Ints, columns: Ints, labels: Ints, n_classes: int) -> tuple[Ints, Floats, Ints, Ints]:
     """`order[f]` sorts the rows by `values[f]`. Each node owns one slice of it, the same for every f."""
     n = len(labels)
@@ -63,7 +63,7 @@ def _grow(values: Floats, order: Ints, columns: Ints, labels: Ints, n_classes: i
     return column[:n_nodes].copy(), threshold[:n_nodes].copy(), left[:n_nodes].copy(), counts[:n_nodes].copy()
 
 
-@njit(cache=True)
+@compiled()
 def _best_cut(
     values: Floats, order: Ints, labels: Ints, start: int, end: int, counts: Ints, below: Ints
 ) -> tuple[int, int]:
@@ -87,7 +87,7 @@ def _best_cut(
     return best_f, best_cut
 
 
-@njit(cache=True)
+@compiled()
 def _partition(rows: Ints, values: Floats, low: float, spare: Ints) -> None:
     """Move the rows whose value is at most `low` to the front, and keep the order within both parts."""
     n_front = n_back = 0
@@ -99,7 +99,7 @@ def _partition(rows: Ints, values: Floats, low: float, spare: Ints) -> None:
         rows[n_front + place] = spare[place]
 
 
-@njit(cache=True)
+@compiled()
 def _descend(column: Ints, threshold: Floats, left: Ints, X: Floats, rows: Ints, swapped: int, donors: Ints) -> Ints:
     leaves = np.zeros(len(rows), np.int64)
     for place in range(len(rows)):

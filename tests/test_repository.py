@@ -17,6 +17,7 @@ from fsrepro.workbench.notebooks import starts_section
 from fsrepro.workbench.published import CELL, read_published
 from fsrepro.workbench.report import pages
 from fsrepro.workbench.results import CLAIM, read_results
+from fsrepro.workbench.verdicts import SECOND_LOOK
 
 each_paper = pytest.mark.parametrize("entry", entries(), ids=lambda entry: entry.key)
 each_notebook = pytest.mark.parametrize("entry", entries() + surveys(), ids=lambda entry: entry.key)
@@ -97,3 +98,9 @@ def test_imports_are_relative_public_and_run_one_way(folder, forbidden):
 def test_importing_the_selectors_loads_no_heavy_library():
     code = "import sys; from fsrepro.papers import *; print({'cvxpy', 'matplotlib', 'IPython'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
+
+
+@each_paper
+def test_every_open_cell_had_its_runs_doubled_or_has_too_few(entry):
+    cells = read_results(results_file(ROOT, entry.key)).query("table != @CLAIM and verdict == 'inconclusive'")
+    assert cells["reason"].str.contains(f"{SECOND_LOOK}|a verdict needs").all()

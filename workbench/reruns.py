@@ -13,10 +13,10 @@ from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
 from . import plots
-from .protocols.clustering import standardised
+from .protocols.clustering import on_columns, standardised
 from .published import read_published
 from .study import Study
-from .sweeps import ALL, METRICS, RANDOM, at_defaults, best_over_grid, scaled_sweep
+from .sweeps import ALL, METRICS, RANDOM, at_best, at_defaults, best_over_grid, scaled_sweep
 
 POWERS = [1e-6, 1e-4, 1e-2, 1.0, 1e2, 1e4, 1e6]
 NAMES = {"Laplacian score": ("LapScore", "LS"), ALL: ("All Features", "Original", "ALLfea", "All")}
@@ -106,31 +106,44 @@ def reproduce(
 ) -> None:
     """Run the methods under a comparison's protocol, judge their cells, and show them after the all-features check.
 
-    A method may be a function of the data set. `reduced` names the methods whose search is smaller than the paper's.
+    A method may be a function of the data set. `reduced` names the methods whose standard search is cut short.
     """
     printed = read_published(rerun.tables[0])
-    protocol, frames = {**rerun.protocol, **changes}, []
+    protocol, frames, datasets = {**rerun.protocol, **changes}, [], {}
     for label, dataset in study.datasets(rerun.sets).items():
         own = {
             name: method(dataset) if callable(method) else method
             for name, method in methods.items()
             if _printed_name(name, printed) in set(printed.loc[printed["dataset"] == label, "method"])
         }
-        dataset = standardised(dataset) if rerun.z_scored else dataset
+        dataset = datasets[label] = standardised(dataset) if rerun.z_scored else dataset
         frames.append(scaled_sweep(study, {label: dataset}, own, grids if label in rerun.gridded else None, **protocol))
     runs = pd.concat(frames, ignore_index=True)
     best, shuffled, defaults = (
         _as_printed(frame, rerun, printed)
         for frame in (best_over_grid(runs), best_over_grid(runs, shuffled=True), at_defaults(runs))
     )
+
+    def more(cell: Mapping[str, Any], seeds: range) -> pd.DataFrame:
+        """Further runs of k-means, on the columns that the first runs chose."""
+        name = next(name for name in (*methods, ALL) if _printed_name(name, printed) == cell["method"])
+        own = runs[(runs["dataset"] == cell["dataset"]) & (runs["method"] == name)]
+        columns = (
+            None if name == ALL else at_best(own, "ACC" if cell["metric"] == "ACC" else rerun.nmi)["selected"].iloc[0]
+        )
+        options = {key: protocol[key] for key in ("start", "unit_range") if key in protocol}
+        grid = {"dataset": {cell["dataset"]: datasets[cell["dataset"]]}}
+        extra = study.run(on_columns, grid, columns=columns, seeds=seeds, **options)
+        return _as_printed(extra.assign(method=name), rerun, printed)
+
     whole = _printed_name(ALL, printed)
     _check_all_features(best[best["method"] == whole], printed[printed["method"] == whole])
     controls = {"random": best[best["method"] == RANDOM].drop(columns="method")}
     flags: dict[str, str | None] = {"calibrated": None} if rerun.calibrated else {}
-    settings: dict[str, Any] = {"better": "higher", "paper_runs": protocol.get("n_runs", 20)}
+    settings: dict[str, Any] = {"better": "higher", "paper_runs": protocol.get("n_runs", 20), "more": more}
     method_flags = flags | {
         "re-run": None,
-        "reduced": f"method in {list(reduced)} and dataset in {list(rerun.gridded)}",
+        "reduced": f"method in {study.scaled(list(reduced), full=[])} and dataset in {list(rerun.gridded)}",
     }
     if not rerun.untuned:
         controls |= {"held_out": defaults, "shuffled": shuffled}

@@ -1,6 +1,8 @@
 """The methods and data of the RLSR and DSSFS notebooks, in one place so that their three tables share every job."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from ..papers import DSSFS, LSDF, MCFS, RLSR, RRPC, UDFS, LaplacianScore, SSelec
 from . import plots
 from .data.dataset import Dataset
 from .protocols.controls import RandomSubset
-from .protocols.share_tables import GAMMAS, POWERS, Grid, accuracies, at_setting, unsupervised
+from .protocols.share_tables import GAMMAS, POWERS, Grid, accuracies, at_setting, grid_points, unsupervised
 from .study import Study
 
 SETS = {
@@ -27,24 +29,74 @@ SETS = {
     "CS": "caltech_silhouettes",
     "USPS": "usps_11000",
 }
-LARGE = ("CS", "USPS")  # two seeds in a standard run
 BASELINES = ("LS", "UDFS", "MCFS", "LSDF", "sSelect", "RRPC")
+N_SEEDS = 12  # over which grids of 6 and of 60 settings come out even
+
+# Where a standard run falls short of the papers.
+LARGE = ("CS", "USPS")  # two seeds, each with a sample of the sizes, the settings and the scored rows
+COSTLY, FREE_P = ("BinAlpha", "CNAE-9", "ORL", "Isolet"), ("SRLSR", "SDSSFS")  # each setting at one share of five
+TUNED = ("Colon", "Srbct")  # only on these is the SVM tuned, where the paper tunes it
 
 
-def as_in_tables(study: Study, method: type[RLSR]) -> RLSR:
-    """With the authors' ε. A full run stops as their code does, after as many steps for W."""
-    return method(epsilon=1e-5, scale=False, **study.scaled({"max_iter": 20, "tol": None}, full={"tol": 1e-8}))
+def as_in_tables(study: Study, method: type[RLSR], *, converged: bool = False) -> RLSR:
+    """With the authors' ε, and 20 rounds or, if `converged`, up to 100. A full run stops as their code does."""
+    stop = {"max_iter": 100} if converged else {"max_iter": 20, "tol": None}
+    return method(epsilon=1e-5, scale=False, **study.scaled(stop, full={"tol": 1e-8}))
 
 
-def run_table(study: Study, labels: Sequence[str], methods: Sequence[str]) -> pd.DataFrame:
-    """The runs of `accuracies` for the methods, and for a "random" ranking."""
-    frames = []
-    for label, dataset in study.datasets({label: SETS[label] for label in labels}).items():
-        grid = {"dataset": {label: dataset}, "seed": study.seeds(2 if label in LARGE else 10, full=10)}
-        for name in (*methods, "random"):
-            method = {"method": {name: _method(study, name, dataset)}}
-            frames.append(study.run(accuracies, grid | method, complete=study.scale == "full"))
-    return pd.concat(frames, ignore_index=True)
+@dataclass
+class Table:
+    """The `runs` of `accuracies` for some data sets and methods, and for a "random" ranking."""
+
+    study: Study
+    labels: Sequence[str]
+    methods: Sequence[str]
+    tunes_svm: bool
+
+    def __post_init__(self) -> None:
+        self.datasets = self.study.datasets({label: SETS[label] for label in self.labels})
+        seeds = {label: self.study.seeds(2 if label in LARGE else N_SEEDS, full=N_SEEDS) for label in self.datasets}
+        frames = (self._run(label, name, seeds[label]) for label in seeds for name in (*self.methods, "random"))
+        self.runs = pd.concat(frames, ignore_index=True)
+
+    def judge(self, table: str, rows: str = "labelled > 0") -> None:
+        """`rows` is a query for the runs that the table averages."""
+        flags = {
+            "calibrated": None,
+            "re-run": f"method in {BASELINES}",
+            "data differs": "dataset in ('Isolet', 'USPS')",
+        }
+        means = per_seed(self.runs.query(rows))
+        self.study.judge(
+            table,
+            means,
+            better="higher",
+            flags=flags | ({} if self.study.scale == "full" else {"reduced": self._reduced}),
+            random=means.query("method == 'random'").drop(columns="method"),
+            more=lambda cell, seeds: per_seed(self._run(cell["dataset"], cell["method"], seeds).query(rows)),
+        )
+
+    def claim(self, text: str, source: str, method: str, rival: str) -> None:
+        """With up to 90% of the rows scored, the corrected t-test has little power."""
+        for _, runs in per_seed(self.runs).query("method in (@method, @rival)").groupby("dataset", sort=False):
+            flags = ["reduced"] * (self.study.scale != "full" and runs.eval(self._reduced).any())
+            self.study.claim(text, runs, source=source, metric="accuracy", method=method, against=[rival], flags=flags)
+
+    @property
+    def _reduced(self) -> str:
+        if self.tunes_svm:
+            return f"dataset not in {TUNED}"
+        return f"dataset in {LARGE} or (dataset in {COSTLY} and method in {FREE_P})"
+
+    def _run(self, label: str, name: str, seeds: range) -> pd.DataFrame:
+        dataset, full = self.datasets[label], self.study.scale == "full"
+        sampled = self.study.scaled(label in LARGE, quick=True, full=False)
+        method = _method(self.study, name, dataset, converged=not sampled)
+        n_points = len(grid_points(method.axes) if isinstance(method, Grid) else method)
+        n_settings = n_points if full else 1 if sampled or label in COSTLY else ceil(n_points / N_SEEDS)
+        grid = {"dataset": {label: dataset}, "method": {name: method}, "seed": seeds}
+        tuned = self.tunes_svm and self.study.scaled(label in TUNED, quick=False, full=True)
+        return self.study.run(accuracies, grid, n_settings=n_settings, tuned=tuned, sampled=sampled)
 
 
 def per_seed(runs: pd.DataFrame) -> pd.DataFrame:
@@ -52,25 +104,6 @@ def per_seed(runs: pd.DataFrame) -> pd.DataFrame:
     runs = runs.assign(test_share=1 - runs["labelled"])
     groups = runs.groupby(["dataset", "method", "seed", "checksum"], sort=False)
     return groups[["accuracy", "test_share"]].mean().reset_index()
-
-
-def judge(study: Study, table: str, runs: pd.DataFrame) -> None:
-    """The baselines' parameter grids are unknown to us, so their cells stay `reduced` in a full run."""
-    means, baseline = per_seed(runs), f"method in {BASELINES}"
-    flags = {
-        "reduced": baseline if study.scale == "full" else None,
-        "calibrated": None,
-        "re-run": baseline,
-        "data differs": "dataset in ('Isolet', 'USPS')",
-    }
-    random = means.query("method == 'random'").drop(columns="method")
-    study.judge(table, means, better="higher", flags=flags, random=random)
-
-
-def claim(study: Study, text: str, runs: pd.DataFrame, source: str, method: str, rival: str) -> None:
-    """With up to 90% of the rows scored, the corrected t-test has little power."""
-    flags = [] if study.scale == "full" else ["reduced"]
-    study.claim(text, per_seed(runs), source=source, metric="accuracy", method=method, against=[rival], flags=flags)
 
 
 def curves(runs: pd.DataFrame, x: str, **labels: Any) -> Figure:
@@ -112,15 +145,20 @@ def convergence(runs: pd.DataFrame) -> Figure:
     return plots.curves(later, "round", "objective", by="p", ylabel="objective / last value")
 
 
-def _method(study: Study, name: str, dataset: Dataset) -> Any:
+def _method(study: Study, name: str, dataset: Dataset, converged: bool) -> Any:
     c = len(np.unique(dataset.y))
-    blind = {"LS": LaplacianScore(), "UDFS": UDFS(n_clusters=c), "MCFS": MCFS(n_clusters=c)}
+    gammas = study.scaled(GAMMAS, quick=GAMMAS[:1])
+    blind = {
+        "LS": [LaplacianScore()],
+        "MCFS": [MCFS(n_clusters=c)],
+        "UDFS": [UDFS(n_clusters=c, gamma=g) for g in gammas],
+    }
     if name in blind:
-        grid = {"dataset": {dataset.name: dataset}}
-        return study.run(unsupervised, grid, method=blind[name], refit=name == "MCFS")["subsets"][0]
-    rlsr, dssfs = as_in_tables(study, RLSR), as_in_tables(study, DSSFS)
+        grid = {"dataset": {dataset.name: dataset}, "method": dict(enumerate(blind[name]))}
+        return study.run(unsupervised, grid, refit=name == "MCFS")["subsets"].tolist()
+    rlsr, dssfs = as_in_tables(study, RLSR, converged=converged), as_in_tables(study, DSSFS, converged=converged)
     return {
-        "LSDF": Grid(LSDF(), {}),
+        "LSDF": Grid(LSDF(), {"gamma": GAMMAS}),
         "sSelect": Grid(SSelect(), {"lam": (0.1, 0.2, 0.3, 0.4, 0.5, 0.6)}),
         "RRPC": Grid(RRPC(signed=True), {}),  # as in the code of the tables' authors
         "RLSR": Grid(rlsr, {"gamma": GAMMAS}),

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -20,12 +20,14 @@ from .data.loader import load_dataset
 from .data.supplied import load_supplied
 from .files import SCALES, STATUS_FILE, results_file, write_atomically
 from .fingerprint import versions
-from .jobs import Row, run_grid
+from .jobs import Grid, Job, Row, run_grid
 from .published import CELL, read_published, runs_of, with_settings
 from .results import CLAIM, CONTROLS, as_frame, cell_row, join_flags, judge_cell, provenance
+from .verdicts import SECOND_LOOK, runs_needed
 
 T = TypeVar("T")
 Better = Literal["higher", "lower"]
+More = Callable[[Mapping[str, Any], range], pd.DataFrame]
 
 
 class Study:
@@ -96,6 +98,7 @@ class Study:
         flags: Iterable[str] | Mapping[str, str | None] = (),
         where: str | None = None,
         paper_runs: int | None = None,
+        more: More | None = None,
         **controls: pd.DataFrame,
     ) -> None:
         """Give a verdict to each cell that `runs` covers, among those that the query `where` selects.
@@ -104,6 +107,8 @@ class Study:
         `method` and `setting`, and those named in a setting ("n_features=3"). With a `seed` the runs count as random.
         `flags` go on every cell or, as a mapping, on those that a query selects. The `controls` are runs of the same
         form: `held_out` and `shuffled`, which a leaky table needs, and `random`, for subsets of the same size.
+
+        A cell that has enough runs and is inconclusive gets as many again, once, from `more(cell, the next seeds)`.
         """
         for name in controls:
             check_choice("A control", name, CONTROLS)
@@ -114,7 +119,22 @@ class Study:
             if cell["metric"] in runs and len(own := runs_of(cell, runs).dropna(subset=cell["metric"])):
                 own_flags = {flag for flag, indices in flagged.items() if index in indices}
                 ours = judge_cell(cell, own, controls, own_flags, paper_runs)
+                if more and ours["verdict"] == "inconclusive" and (count := ours["runs"]) >= runs_needed(paper_runs):
+                    first = int(own["seed"].max()) + 1
+                    own = pd.concat([own, runs_of(cell, more(cell, range(first, first + count)))])
+                    ours = judge_cell(cell, own.dropna(subset=cell["metric"]), controls, own_flags, paper_runs)
+                    ours["reason"] += f"; {SECOND_LOOK} {count} runs"
                 self._cells[table, index] = cell_row(table, cell, better=better, **ours)
+
+    @staticmethod
+    def rerun(job: Job, grid: Grid, /, **fixed: Any) -> More:
+        """The `more` of `judge` for runs that came from `run`: the part of the grid that a cell names."""
+
+        def more(cell: Mapping[str, Any], seeds: range) -> pd.DataFrame:
+            own = {name: _narrowed(axis, cell.get(name)) for name, axis in grid.items()}
+            return run_grid(job, own | {"seed": seeds}, **fixed)
+
+        return more
 
     def not_run(self, table: str, reason: str, where: str | None = None) -> None:
         """For cells whose data or protocol is missing. Time alone is no reason. A judged cell keeps its verdict."""
@@ -219,3 +239,9 @@ class Study:
 
 def _where(cells: pd.DataFrame, query: str | None) -> pd.DataFrame:
     return cells if query is None else cells.query(query)
+
+
+def _narrowed(axis: Any, label: Any) -> Any:
+    if label not in axis:
+        return axis
+    return {label: axis[label]} if isinstance(axis, Mapping) else [value for value in axis if value == label]

@@ -69,10 +69,14 @@ def best_over_grid(runs: pd.DataFrame, *, shuffled: bool = False) -> pd.DataFram
     keys, best = ["dataset", "method", "checksum", "seed"], {}
     for metric in METRICS:
         column = f"shuffled_{metric}" if shuffled else metric
-        means = runs.groupby(["dataset", "method", "parameters", "n_features"], sort=False)[column].transform("mean")
-        at_best = runs[means == means.groupby([runs["dataset"], runs["method"]]).transform("max")]
-        best[metric] = at_best.groupby(keys, sort=False)[column].first()
+        best[metric] = at_best(runs, column).groupby(keys, sort=False)[column].first()
     return pd.DataFrame(best).reset_index()
+
+
+def at_best(runs: pd.DataFrame, column: str) -> pd.DataFrame:
+    """For each data set and method, the runs at the parameters and size with the best mean of `column`."""
+    means = runs.groupby(["dataset", "method", "parameters", "n_features"], sort=False)[column].transform("mean")
+    return runs[means == means.groupby([runs["dataset"], runs["method"]]).transform("max")]
 
 
 def at_defaults(runs: pd.DataFrame) -> pd.DataFrame:

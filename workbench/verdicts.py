@@ -18,6 +18,7 @@ FLAGS = {
     "uninformative": "a random subset of the same size would have matched too",
 }
 MIN_RUNS = 10
+SECOND_LOOK = "doubled, as the verdict was open after"
 RATE_MARGINS = {"%": 2.0, "percent": 2.0, "fraction": 0.02}
 RELATIVE_MARGIN = 0.1
 CONFIDENCE = 0.9
@@ -53,10 +54,13 @@ def _equal(places: list[str], item: Any) -> bool:
     return abs(float(item) - float(places[0])) <= last_digit * (0.5 + ROUND_OFF)
 
 
+def runs_needed(paper_runs: int | None) -> int:
+    return max(2, min(MIN_RUNS, paper_runs or MIN_RUNS))
+
+
 def judge_random(printed: str, runs: Sequence[float], unit: str, paper_runs: int | None = None) -> tuple[str, str]:
     """The verdict on a value from random runs, and the reason for it."""
-    needed = max(2, min(MIN_RUNS, paper_runs or MIN_RUNS))
-    if len(runs) < needed:
+    if len(runs) < (needed := runs_needed(paper_runs)):
         return "inconclusive", f"{len(runs)} run(s), and a verdict needs {needed}"
     allowed, gap = margin(float(printed), unit), float(np.mean(runs)) - float(printed)
     half_width = stats.t.ppf((1 + CONFIDENCE) / 2, len(runs) - 1) * stats.sem(runs)

@@ -28,6 +28,12 @@ HEADINGS = {
     "shuffled": "shuffled labels",
     "random": "random subset",
 }
+CLUSTERING_METRICS = ("ACC", "NMI")
+
+
+def headings(cells: pd.DataFrame) -> dict[str, str]:
+    """A clustering score has no rows to hold out. Its control chooses nothing by the labels."""
+    return HEADINGS | ({"held_out": "at defaults"} if cells["metric"].isin(CLUSTERING_METRICS).all() else {})
 
 
 def tally(names: Iterable[str], order: Iterable[str]) -> str:
@@ -102,7 +108,7 @@ def long_table(cells: pd.DataFrame) -> pd.DataFrame:
         keys.append("setting")
     view = rounded(cells).set_index(keys)
     view = view[["published", "obtained", "spread", "verdict", "held_out", "shuffled", "random", "flags"]]
-    return view.loc[:, (view != "").any()].rename(columns=HEADINGS | {"spread": "sd"})
+    return view.loc[:, (view != "").any()].rename(columns=headings(cells) | {"spread": "sd"})
 
 
 def wide_table(cells: pd.DataFrame, across: str) -> pd.DataFrame:
@@ -112,7 +118,7 @@ def wide_table(cells: pd.DataFrame, across: str) -> pd.DataFrame:
     candidates = ["dataset", "method", "metric", *settings(cells["setting"].iloc[0])]
     keys = [name for name in candidates if name != across and cells[name].nunique() > 1]
     shown = [name for name in HEADINGS if (cells[name] != "").any()]
-    stacked = cells.set_index([*keys, across])[shown].rename(columns=HEADINGS).stack()
+    stacked = cells.set_index([*keys, across])[shown].rename(columns=headings(cells)).stack()
     rows, columns = stacked.index.droplevel(across).unique(), cells[across].unique()
     return stacked.unstack(across).reindex(index=rows, columns=columns).fillna("")
 

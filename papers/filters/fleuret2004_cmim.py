@@ -10,12 +10,12 @@ feature that it resembles most. The paper states that in two ways:
 """
 
 import numpy as np
-from numba import njit
 from numpy import uint64  # an unsigned index spares numba the test for a negative one
 
 from ...common.arrays import Floats, Ints, Mask
 from ...common.checks import check_choice
 from ...common.codes import Codes, count_log_count
+from ...common.compiled import compiled
 from ...common.discretizers import Discretizer
 from ...common.greedy import GreedyFilter, forward_select
 from ...common.information import conditional_mutual_information
@@ -87,7 +87,7 @@ def lazy(codes: Codes, y: Ints, relevance: Floats, cap: Floats, size: int, const
     return picks, scores, calls
 
 
-@njit(cache=True)
+@compiled()
 def _lazy(
     states: Ints,
     starts: Ints,
@@ -140,7 +140,7 @@ def _lazy(
     return picks, J, calls
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _take_entropy(counts: Ints, n_states: int, n_classes: int, table: Ints) -> int:
     """Rows x H(C | state) from `counts` as [state, class], in the fixed point of `table`. It leaves `counts` empty."""
     result = 0

@@ -10,11 +10,11 @@ is W = (1/|S|) Σ_{s∈S} I(f; s). The first pick is the most relevant feature; 
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from ...common.arrays import Floats, Ints
 from ...common.checks import check_choice, check_count, check_n_features, check_number
+from ...common.compiled import compiled
 from ...common.discretizers import Discretizer
 from ...common.encoding import encode
 from ...common.greedy import forward_select
@@ -100,7 +100,7 @@ def parzen_redundancy(Z: Floats, h: float) -> Callable[[int], Floats]:
     return information
 
 
-@njit(cache=True)
+@compiled()
 def _window_sums(a: Floats, b: Floats, b_weight: float, h: float, y: Ints | None) -> Floats:
     """Σ_j exp(−[(a_i − a_j)² + b_weight (b_i − b_j)²] / 2h²) for each row i, over its own class if y is given."""
     sums = np.ones(len(a))

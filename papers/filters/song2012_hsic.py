@@ -12,12 +12,12 @@ from abc import abstractmethod
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy.spatial.distance import pdist
 from sklearn.metrics.pairwise import euclidean_distances
 
 from ...common.arrays import Floats, Ints
 from ...common.checks import check_choice, check_n_features, check_number
+from ...common.compiled import compiled
 from ...common.inputs import Data, Target
 from ...common.moments import standardize
 from ...common.paper import Paper
@@ -98,7 +98,7 @@ def forward(Z: Floats, A: Floats, sigma: float | None, size: int) -> tuple[Ints,
     return S, scores
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _weighted_kernel_sums(distances: Floats, A: Floats, features: Floats, sign: int, sigma: float) -> Floats:
     """Σ_{i>j} A_ij exp(−σ [distances_ij + sign · (f_i − f_j)²]) for each feature f."""
     sums = np.zeros(len(features))
@@ -112,7 +112,7 @@ def _weighted_kernel_sums(distances: Floats, A: Floats, features: Floats, sign: 
     return sums
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _decay(x: float) -> float:
     """exp(−x) for x ≥ 0, to within 1e-13, as exp(−x/256)²⁵⁶. Unlike the library's exp, it compiles to vector code."""
     t = min(x, 64.0) * (-1 / 256)

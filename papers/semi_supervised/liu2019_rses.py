@@ -10,12 +10,12 @@ NDER(B) ≤ NDER(F).
 """
 
 import numpy as np
-from numba import njit
 from scipy.sparse.linalg import cg
 from sklearn.preprocessing import minmax_scale
 
 from ...common.arrays import Floats, Ints, Matrix
 from ...common.checks import check_choice, check_number
+from ...common.compiled import compiled
 from ...common.graphs import knn_graph, laplacian
 from ...common.inputs import UNLABELLED, Data, Target
 from ...common.paper import Paper
@@ -60,7 +60,7 @@ def errors(B: Floats, candidates: Floats, y: Ints, delta: float) -> Ints:
     return _errors(np.array(B.T, order="C"), np.array(candidates, order="C"), y, delta**2)
 
 
-@njit(cache=True)
+@compiled()
 def _errors(B: Floats, candidates: Floats, y: Ints, radius: float) -> Ints:
     n, m = candidates.shape
     wrong, votes = np.zeros((y.max() + 1, m), np.int64), np.empty((y.max() + 1, m))

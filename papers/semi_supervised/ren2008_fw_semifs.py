@@ -112,9 +112,7 @@ class ForwardWrapper(Selector):
         return self
 
     def _select(self, data: Data, groups: Any = None) -> None:
-        size, varying = check_n_features(self.n_features_to_select, data.n_features), np.flatnonzero(~data.constant)
-        if not len(varying):
-            raise ValueError(f"All {data.n_features} feature(s) are constant, so there is nothing to search.")
+        size, varying = check_n_features(self.n_features_to_select, data.n_features), data.varying()
         if groups is not None and len(groups := np.asarray(groups)) != data.n_rows:
             raise ValueError(f"X has {data.n_rows} rows, but groups has {len(groups)}.")
         task = Task(data.X[:, varying], data.classes, groups, self._sfs(data))

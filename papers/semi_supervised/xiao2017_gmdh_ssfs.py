@@ -201,9 +201,7 @@ class GMDHSSFS(Selector):
     def _select(self, data: Data) -> None:
         width, max_layers = check_count("width", self.width), check_count("max_layers", self.max_layers)
         min_gain = check_number("min_gain", self.min_gain, 0, 1)
-        varying, rng = np.flatnonzero(~data.constant), generator(self.random_state)
-        if not len(varying):
-            raise ValueError(f"All {data.n_features} feature(s) are constant, so the network has no input.")
+        varying, rng = data.varying(), generator(self.random_state)
         check_square(len(varying), "features", "The first layer rates every pair, so filter the features first.")
         X = standardize(data.X[:, varying])
         self.transduction_ = y = self._co_train(X, data.y, rng)

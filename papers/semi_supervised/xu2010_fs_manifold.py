@@ -206,6 +206,8 @@ class FSManifold(Selector):
     gap_ : the relative duality gap after each round.
     """
 
+    depends_on_size = True
+
     def __init__(
         self,
         n_features_to_select: int | None = None,
@@ -234,11 +236,9 @@ class FSManifold(Selector):
         return "some of two classes"
 
     def _select(self, data: Data) -> None:
-        size, varying = check_n_features(self.n_features_to_select, data.n_features), np.flatnonzero(~data.constant)
+        size, varying = check_n_features(self.n_features_to_select, data.n_features), data.varying()
         level, tol = check_number("level", self.level, 0.01, 0.99), check_number("tol", self.tol, above=True)
         max_iter = check_count("max_iter", self.max_iter)
-        if not len(varying):
-            raise ValueError(f"All {data.n_features} feature(s) are constant, so there is no margin to widen.")
         problem = self._problem(data.X[:, varying], data)
         best, bounds = level_method(problem, min(size, len(varying)), level, tol, max_iter)
         (self.lower_bound_, self.objective_), self.n_iter_ = bounds.T, len(bounds)

@@ -13,12 +13,12 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
 from ...common.arrays import Floats, Ints, Matrix
 from ...common.checks import check_count, check_n_features, check_number
+from ...common.compiled import compiled
 from ...common.inputs import Data, check_target
 from ...common.moments import ratio
 from ...common.paper import Paper
@@ -43,7 +43,7 @@ PAPER = Paper(
 )
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _mills(z: float) -> float:
     """φ(z)/Ψ(z), by its asymptotic series where both would underflow."""
     if z < -35:
@@ -51,7 +51,7 @@ def _mills(z: float) -> float:
     return math.sqrt(2 / math.pi) * math.exp(-z * z / 2) / math.erfc(-z / math.sqrt(2))
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+@compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
 def ascend(X: Floats, y: Ints, mu: Floats, sigma: Floats, rate_mu: float, rate_sigma: float, n_epochs: int) -> None:
     """Gradient steps on a batch's mean log likelihood, in place. With λ = φ(y a/ρ)/Ψ(y a/ρ):
 

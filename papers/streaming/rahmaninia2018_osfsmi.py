@@ -8,9 +8,9 @@ again, while its effectiveness λ is below 1.
 """
 
 import numpy as np
-from numba import njit
 
 from ...common.arrays import Floats, Mask
+from ...common.compiled import compiled
 from ...common.dependence import Counts
 from ...common.discretizers import Discretizer
 from ...common.held import PairwiseStream
@@ -40,13 +40,13 @@ PAPER = Paper(
 )
 
 
-@njit(cache=True)
+@compiled()
 def effectiveness(relevance: float, redundancy: float) -> float:
     """λ_g = I(g; y) / Σ_{h∈S, h≠g} I(g; h), and infinity for a sum of 0."""
     return relevance / redundancy if redundancy > TOLERANCE else np.inf
 
 
-@njit(cache=True)
+@compiled()
 def least_effective(relevance: Floats, redundancy: Floats, stays: Mask) -> int:
     """The member with the lowest λ if that is below 1, and otherwise −1."""
     weakest, lowest = -1, 1.0
@@ -57,7 +57,7 @@ def least_effective(relevance: Floats, redundancy: Floats, stays: Mask) -> int:
     return weakest
 
 
-@njit(cache=True)
+@compiled()
 def admit_and_prune(I_held: Floats, among: Floats, I_new: Floats, between: Floats, start: int) -> tuple[int, Mask]:
     """Runs to the first newcomer that is not itself the first to leave, and writes its row into `among`.
 

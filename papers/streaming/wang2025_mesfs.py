@@ -16,13 +16,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.stats import rankdata
 from sklearn.utils import check_random_state
 
 from ...common.arrays import Floats, Ints, Mask
 from ...common.checks import check_choice, check_count, check_number, check_square
+from ...common.compiled import compiled
 from ...common.inputs import Data
 from ...common.moments import standardize
 from ...common.paper import Erratum, Paper
@@ -95,7 +95,7 @@ def elm_map(X: Floats, A: Floats, b: Floats) -> Floats:
     return _activate(X @ A, b)
 
 
-@njit(cache=True, fastmath={"contract"}, error_model="numpy")
+@compiled(fastmath={"contract"}, error_model="numpy")
 def _activate(F: Floats, b: Floats) -> Floats:
     for i in range(len(F)):
         for j in range(len(b)):
@@ -103,7 +103,7 @@ def _activate(F: Floats, b: Floats) -> Floats:
     return F
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _exp(x: float) -> float:
     """exp(x) to ten digits for |x| ≤ 128, as exp(x/1024)^1024. Unlike the library's, it compiles to vector code."""
     t, power = min(max(x, -128.0), 128.0) / 1024, 1.0
@@ -122,7 +122,7 @@ def density_peaks(F: Floats) -> Floats:
     return _density_and_separation(squares, cutoff, len(F))
 
 
-@njit(cache=True)
+@compiled()
 def _squared_distances(gram: Floats) -> Floats:
     """For each row, those to the rows before it."""
     n = len(gram)
@@ -135,7 +135,7 @@ def _squared_distances(gram: Floats) -> Floats:
     return squares
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+@compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
 def _density_and_separation(squares: Floats, cutoff: float, n: int) -> Floats:
     found = np.zeros((2, n))
     rho, delta, scale = found[0], found[1], -1 / cutoff

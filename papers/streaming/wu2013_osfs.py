@@ -11,11 +11,11 @@ from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
-from numba import njit
 from scipy import special
 
 from ...common.arrays import Floats, Ints, Mask
 from ...common.checks import check_count
+from ...common.compiled import compiled
 from ...common.dependence import COLLINEAR, Correlation, DependenceStream
 from ...common.discretizers import Discretizer
 from ...common.held import Held
@@ -69,7 +69,7 @@ def fast_osfs(redundant: Redundant, size: int) -> Mask:
     return stays
 
 
-@njit(cache=True)
+@compiled()
 def variance_left(gram: Floats, g: int, T: Ints, scratch: Floats) -> float:
     """What regression on T leaves of the variance of g, by elimination in their Gram matrix."""
     m = len(T)
@@ -85,7 +85,7 @@ def variance_left(gram: Floats, g: int, T: Ints, scratch: Floats) -> float:
     return scratch[m, m]
 
 
-@njit(cache=True)
+@compiled()
 def g_squared(states: Ints, levels: Ints, y: Ints, n_classes: int, g: int, T: Ints) -> float:
     """G² = 2 Σ O ln(O/E) for g and y, over the strata of T."""
     n_strata = 1
@@ -108,7 +108,7 @@ def g_squared(states: Ints, levels: Ints, y: Ints, n_classes: int, g: int, T: In
     return 2 * total
 
 
-@njit(cache=True)
+@compiled()
 def independent_by_g_squared(states: Ints, levels: Ints, y: Ints, q: int, critical: Floats, g: int, T: Ints) -> bool:
     """df = (levels of g − 1)(q − 1) Π levels of T, for q classes. `critical` ends at the largest df that is tested."""
     df = (levels[g] - 1) * (q - 1)
@@ -117,7 +117,7 @@ def independent_by_g_squared(states: Ints, levels: Ints, y: Ints, q: int, critic
     return df >= len(critical) or g_squared(states, levels, y, q, g, T) <= float(critical[df])
 
 
-@njit(cache=True)
+@compiled()
 def _next_subset(places: Ints, T: Ints, others: Ints) -> bool:
     """Steps `places` to the next combination in lexical order, and puts those of `others` at the start of T."""
     m = len(places)
@@ -131,7 +131,7 @@ def _next_subset(places: Ints, T: Ints, others: Ints) -> bool:
     return False
 
 
-@njit(cache=True)
+@compiled()
 def _is_redundant(z_test: Any, g_test: Any, largest: int, g: int, others: Ints, required: Ints) -> bool:
     """Tries each T, small ones first. One of the two tests is None, and numba compiles only the other."""
     scratch = np.empty((largest + 1, largest + 1))

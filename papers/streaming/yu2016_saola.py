@@ -9,10 +9,10 @@ that depend on each other more than the weaker one does on y, the weaker one goe
 """
 
 import numpy as np
-from numba import njit
 
 from ...common.arrays import Floats, Mask
 from ...common.checks import check_number
+from ...common.compiled import compiled
 from ...common.dependence import Correlation, Counts, DependenceStream
 from ...common.discretizers import Discretizer
 from ...common.held import PairwiseStream
@@ -40,7 +40,7 @@ PAPER = Paper(
 )
 
 
-@njit(cache=True)
+@compiled()
 def is_redundant(r_weak: float, r_strong: float, s: float, even_in_a_tie: bool) -> bool:
     """A feature is redundant beside another if r_strong > r_weak and s(weak, strong) > r_weak.
 
@@ -49,7 +49,7 @@ def is_redundant(r_weak: float, r_strong: float, s: float, even_in_a_tie: bool) 
     return r_strong - r_weak > (-TOLERANCE if even_in_a_tie else TOLERANCE) and s - r_weak > TOLERANCE
 
 
-@njit(cache=True)
+@compiled()
 def compare_in_pairs(r_held: Floats, r_new: Floats, s: Floats, start: int, older_wins: bool) -> tuple[int, Mask]:
     """Runs to the first newcomer that stays or removes a member. Removals stand even if it is then discarded."""
     stays = np.ones(len(r_held) + 1, dtype=np.bool_)

@@ -10,11 +10,11 @@ remove is cos²(x, residual) / (1 − Σ_q cos²(x, q)).
 """
 
 import numpy as np
-from numba import njit
 
 from ...common.arrays import Floats, Ints
 from ...common.checks import check_choice, check_number
 from ...common.columns import Columns
+from ...common.compiled import compiled
 from ...common.dependence import COLLINEAR, cosines
 from ...common.inputs import Data, Target
 from ...common.paper import Erratum, Paper
@@ -58,7 +58,7 @@ def p_values(removed_share: Floats, n: int) -> Floats:
     return np.exp(-n * removed_share / 2)
 
 
-@njit(cache=True)
+@compiled()
 def invest(p: Floats, i: int, w: float, payout: float) -> tuple[int, float]:
     """Figure 4, for features i, i + 1, ... up to the first that is accepted. Returns its place (or −1), and w."""
     for place in range(len(p)):

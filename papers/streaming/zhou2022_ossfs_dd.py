@@ -12,10 +12,10 @@ J > 2β.
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from ...common.arrays import Floats, Ints, Mask
 from ...common.checks import check_choice, check_count, check_number, check_square
+from ...common.compiled import compiled
 from ...common.dependence import Correlation, DependenceStream
 from ...common.discretizers import Discretizer
 from ...common.held import Held
@@ -55,7 +55,7 @@ PAPER = Paper(
 )
 
 
-@njit(cache=True)
+@compiled()
 def running_moments(gamma: Floats, seen: int, mean: float, squares: float) -> tuple[Floats, Floats, float]:
     """μ_t and σ_t after each new γ, by Welford's update, and the last sum of squared deviations."""
     mu, sigma = np.empty(len(gamma)), np.empty(len(gamma))

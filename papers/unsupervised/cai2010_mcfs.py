@@ -11,10 +11,10 @@ from ...common.arrays import Floats
 from ...common.checks import check_choice, check_n_clusters, check_n_features, check_number, check_square
 from ...common.inputs import Data
 from ...common.l21 import solve_convex
-from ...common.lars import lasso_of_size
 from ...common.paper import Paper
 from ...common.row_sparse import SOLVERS, RowSparseRanker
 from ...common.spectra import default_graph, eigenmap
+from ._lars import lasso_of_size
 
 PAPER = Paper(
     title="Unsupervised Feature Selection for Multi-Cluster Data",

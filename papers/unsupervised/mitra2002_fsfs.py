@@ -123,9 +123,7 @@ class FSFS(Selector):
         k = data.n_features // 2 if self.k is None else check_count("k", self.k)
         if k >= data.n_features:
             raise ValueError(f"k={k}, but each of the {data.n_features} feature(s) has {data.n_features - 1} others.")
-        R, scores = np.flatnonzero(~data.constant), np.full(data.n_features, np.nan)
-        if not len(R):
-            raise ValueError(f"All {data.n_features} feature(s) are constant, so there is nothing to select.")
+        R, scores = data.varying(), np.full(data.n_features, np.nan)
         if k := min(k, len(R) - 1):
             kept, scores[R] = cluster_features(dissimilarities(data.X[:, R], self.measure), k)
             R = R[kept]

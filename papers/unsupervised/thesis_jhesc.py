@@ -8,6 +8,7 @@ Notation: X is n x d. Y is the n x q embedding of its k-NN hypergraph, B a d x q
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.decomposition import sparse_encode
 from sklearn.linear_model import ridge_regression
@@ -16,10 +17,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ...common.arrays import Floats, Matrix
 from ...common.checks import check_choice, check_count, check_n_neighbors, check_number
-from ...common.hypergraphs import knn_hypergraph, normalized_laplacian, smoothest
+from ...common.hypergraphs import knn_hypergraph
 from ...common.inputs import check_data
 from ...common.l21 import solve_convex
 from ...common.paper import Erratum, Paper
+from ...common.spectra import eigenmap
 
 PAPER = Paper(
     title="Joint Hypergraph Embedding and Sparse Coding for Data Representation",
@@ -29,9 +31,10 @@ PAPER = Paper(
     supervision="unsupervised",
     approach="embedded",
     data="continuous",
-    complexity="O(n²d + n³)",
+    complexity="O(n²d)",
     choices=(
         "The hyperedges have unit weights, and Y leaves out the constant eigenvector.",
+        "A hypergraph in several parts leaves its first eigenvectors open. Ours set a part against the lighter ones.",
         "The columns of X are centred. XB = Y is solved with a small ridge, and B's columns are scaled to unit length.",
         "α is by default a tenth of the value that would just zero a row's code, averaged over the rows.",
     ),
@@ -48,9 +51,9 @@ PAPER = Paper(
 
 def embedding(H: Matrix, q: int) -> Floats:
     """Eq. 2-10: the q lowest solutions of Ly = λD_v y after the constant one."""
-    w = np.ones(H.shape[1])
-    root = np.sqrt(H @ w)
-    return smoothest(normalized_laplacian(H, w), root, q)[1] / root[:, None]
+    # L = D_v − H D_e⁻¹ H' is the Laplacian of a graph with the degrees D_v. Small hyperedges keep it sparse.
+    Y = eigenmap(sparse.csr_array(H / H.sum(axis=0) @ H.T), q)
+    return Y * np.sign(Y[np.abs(Y).argmax(axis=0), np.arange(q)])
 
 
 def basis(X: Floats, Y: Floats, ridge: float) -> Floats:
@@ -76,7 +79,7 @@ class JHESC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     `n_components` is the length of a code, min(10, d, n − 1) by default. `alpha` makes the codes sparse, and by
     default comes from the data. A hyperedge holds a row and its `n_neighbors` nearest (5 by default). `solver` is
-    "lars" or "cvxpy". It takes at most 20,000 rows.
+    "lars" or "cvxpy".
 
     Attributes after `fit`
     ----------------------
@@ -108,8 +111,7 @@ class JHESC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         q = min(10, most) if self.n_components is None else check_count("n_components", self.n_components)
         if q > most:
             raise ValueError(f"n_components={q}, but {data.n_rows} rows of {data.n_features} feature(s) allow {most}.")
-        if data.constant.all():
-            raise ValueError(f"All {data.n_features} feature(s) are constant, so there is nothing to encode.")
+        data.check_varies()
         H = knn_hypergraph(data.X, check_n_neighbors(self.n_neighbors, 5, data.n_rows))
         self.mean_ = data.X.mean(axis=0)
         centred = data.X - self.mean_

@@ -52,7 +52,7 @@ def rbf_similarity(X: Matrix, t: float | None = None) -> Floats:
     """S_ij = exp(−‖x_i − x_j‖²/t) for all pairs, with t = 2σ²."""
     check_square(X.shape[0], "rows", INSTEAD)
     squared = euclidean_distances(X if sparse.issparse(X) else X - X[0], squared=True)
-    return heat(squared, pairwise_width(X) if t is None else t)
+    return heat(squared, pairwise_width(X) if t is None else t, out=squared)
 
 
 def spectrum(X: Matrix, S: Matrix, count: int) -> tuple[Floats, Floats]:

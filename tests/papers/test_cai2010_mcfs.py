@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from fsrepro.common.lars import lasso_of_size
 from fsrepro.papers import MCFS
+from fsrepro.papers.unsupervised._lars import lasso_of_size
 from fsrepro.papers.unsupervised.cai2010_mcfs import convex_lasso, mcfs_score
 from numpy.testing import assert_allclose
 from samples import gaussian

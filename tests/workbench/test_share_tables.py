@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -7,8 +8,10 @@ from fsrepro.workbench.data.dataset import Dataset
 from fsrepro.workbench.protocols.share_tables import (
     GAMMAS,
     POWERS,
+    SHARES,
     Grid,
     accuracies,
+    grid_points,
     leak_check,
     random_split,
     svm_accuracy,
@@ -28,22 +31,15 @@ def test_the_svm_is_scikit_learns(tuned):
     assert svm_accuracy(X, y, split, tuned) == svm.fit(X[labelled], y[labelled]).score(X[test], y[test])
 
 
-def test_ten_reduced_runs_cover_the_grid_evenly(monkeypatch):
+@pytest.mark.parametrize(
+    ("axes", "n_settings", "visits"), [({"gamma": GAMMAS}, 1, 2), ({"gamma": GAMMAS, "p": POWERS}, 5, 1)]
+)
+def test_twelve_seeds_visit_every_share_setting_and_size_equally_often(monkeypatch, axes, n_settings, visits):
     monkeypatch.setattr("fsrepro.workbench.protocols.share_tables.svm_accuracy", lambda *_, tuned: 0)
-    data, method = (
-        Dataset("wide", *gaussian(0, 20, 200)),
-        Grid(RLSR(max_iter=1, tol=None), {"gamma": GAMMAS, "p": POWERS}),
-    )
-    rows = [row for seed in range(10) for row in accuracies(data, method, seed)]
-    for axis, n_values in (("n_features", 10), ("p", 10)):
-        assert list(Counter((row["labelled"], row[axis]) for row in rows).values()) == [2] * 5 * n_values
-    assert np.ptp(list(Counter(row["gamma"] for row in rows).values())) <= 2
-
-
-def test_a_complete_run_visits_everything(monkeypatch):
-    monkeypatch.setattr("fsrepro.workbench.protocols.share_tables.svm_accuracy", lambda *_, tuned: 0)
-    method = Grid(RLSR(max_iter=1, tol=None), {"gamma": (1, 2), "p": (0.5, 1)})
-    assert len(accuracies(Dataset("narrow", *gaussian(0, 20, 4)), method, 0, complete=True)) == 5 * 4 * 3
+    data, method = Dataset("narrow", *gaussian(0, 20, 4)), Grid(RLSR(max_iter=1, tol=None), axes)
+    rows = [row for seed in range(12) for row in accuracies(data, method, seed, n_settings)]
+    counts = Counter((row["labelled"], row["n_features"], *grid_points(axes)[row["point"]].values()) for row in rows)
+    assert counts == dict.fromkeys(product(SHARES, (2, 3, 4), *axes.values()), visits)
 
 
 def test_no_protocol_shows_a_scored_label_and_held_out_hides_the_rows_too():

@@ -51,3 +51,22 @@ def test_a_reconstruction_says_that_it_refutes_nothing(study, tmp_path):
     claim = read_results(results_file(tmp_path, study.key)).iloc[-1]
     assert claim["verdict"] == "not observed"
     assert "cannot refute" in claim["reason"]
+
+
+@pytest.mark.parametrize(("spread", "count", "asked"), [(0, 10, []), (6, 10, [range(10, 20)]), (6, 4, [])])
+def test_only_an_open_cell_with_enough_runs_gets_as_many_again(study, spread, count, asked):
+    cell, calls = study._published[TABLE].query("metric == 'accuracy'").iloc[0], []
+
+    def around_the_print(seeds, spread):
+        values = [float(cell["value"]) + spread * (-1) ** seed for seed in seeds]
+        return pd.DataFrame({"dataset": cell["dataset"], "method": cell["method"], "seed": seeds, "accuracy": values})
+
+    def more(cell, seeds):
+        calls.append(seeds)
+        return around_the_print(seeds, 0)
+
+    study.judge(TABLE, around_the_print(range(count), spread), more=more)
+    (row,) = study.cells(TABLE).itertuples()
+    assert calls == asked
+    assert (row.runs, "doubled" in row.reason) == (str(count + 10 * len(asked)), bool(asked))
+    assert row.verdict == ("matched" if count == 10 else "inconclusive")

@@ -14,6 +14,7 @@ from sklearn.base import is_classifier, is_regressor
 from tqdm.auto import tqdm
 
 from ...common.checks import check_count, check_n_features, check_number
+from ...common.partly_labelled import takes_unlabelled_rows
 from ..catalogue import find_selector
 from ..files import write_atomically
 from ..jobs import Row
@@ -201,8 +202,7 @@ def _notes(problem: Problem, methods: dict[str, Any], n_folds: int, repeats: int
         f"{n:,} rows and {d:,} features. {task}.",
         f"{repeats} x {n_folds} folds. The model is {default if model is None else repr(model)}.",
     ]
-    targets = {name: getattr(method, "_target", "") for name, method in methods.items()}
-    supervised = [name for name, target in targets.items() if not target.startswith(("some", "none"))]
+    supervised = [name for name, method in methods.items() if not takes_unlabelled_rows(method)]
     if supervised and 0 < n_labelled < n:
         notes.append(f"These saw only the labelled rows: {', '.join(supervised)}.")
     if not isinstance(X, np.ndarray):

@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from ...common.inputs import UNLABELLED
 from ..data.dataset import Dataset
 from ..jobs import Row
+from .held_out import accuracies
 from .labelled_share import fitted, split_rows
 from .selection import configured
 
@@ -28,12 +29,10 @@ def adopted_labels(dataset: Dataset, method: Any, labelled: float, seed: int) ->
         labels = fitted(method, replace(dataset, X=X, y=y), split, seed).transduction_
     hidden = ~np.isin(split.seen, split.labelled)
     adopted = hidden & (labels != UNLABELLED)
-    truth = y[split.seen][adopted]
-    right = labels[adopted] == truth
-    recalls = [right[truth == label].mean() for label in np.unique(truth)]
+    right = accuracies(y[split.seen][adopted], labels[adopted]) if adopted.any() else {}
     return {
         "test_share": len(split.test) / len(y),
         "adopted": 100 * adopted.sum() / hidden.sum(),
-        "right": 100 * right.mean() if recalls else np.nan,
-        "right_per_class": 100 * np.mean(recalls) if recalls else np.nan,
+        "right": right.get("accuracy", np.nan),
+        "right_per_class": right.get("balanced_accuracy", np.nan),
     }

@@ -6,10 +6,10 @@ A nominal test has a branch for each level. A row whose tested value is missing 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.special import ndtri
 
 from ...common.arrays import Floats, Ints, Mask
+from ...common.compiled import compiled
 
 MIN_ROWS = 2  # in at least two branches of a test
 CONFIDENCE = 0.25
@@ -92,12 +92,12 @@ def _outcomes(x: Floats, cut: float) -> Floats:
     return x if np.isnan(cut) else np.where(np.isnan(x), np.nan, x > cut)
 
 
-@njit(cache=True)
+@compiled()
 def _xlogx(x: float) -> float:
     return x * np.log2(x) if x > SLACK else 0.0
 
 
-@njit(cache=True)
+@compiled()
 def _tests(
     columns: Floats, y: Ints, nominal: Mask, order: Ints, weights: Floats, counts: Floats
 ) -> tuple[Floats, Floats, Floats]:
@@ -121,7 +121,7 @@ def _tests(
     return gains, ratios, cuts
 
 
-@njit(cache=True)
+@compiled()
 def _by_levels(x: Floats, y: Ints, rows: Ints, weights: Floats, known: Floats) -> tuple[float, float]:
     """The bits that the classes take after the test, and Σ n log2 n over its branches."""
     counts, after, branching, large = np.zeros_like(known), 0.0, 0.0, 0
@@ -134,7 +134,7 @@ def _by_levels(x: Floats, y: Ints, rows: Ints, weights: Floats, known: Floats) -
     return after + branching if large >= 2 else np.inf, branching
 
 
-@njit(cache=True)
+@compiled()
 def _by_best_cut(x: Floats, y: Ints, rows: Ints, weights: Floats, known: Floats) -> tuple[float, float, float]:
     """The same for the best cut, with the bits that it takes to name it; and the cut."""
     total, left, terms = known.sum(), np.zeros_like(known), np.zeros_like(known)

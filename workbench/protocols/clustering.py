@@ -34,16 +34,24 @@ def clustering(
     `RandomSubset` for each seed. `method=None` keeps every feature, and `sizes=None` scores the method's own selection.
     `unit_range` scales each column to [0, 1] for k-means alone, as WEKA's distance does.
     """
-    X = minmax_scale(dataset.X) if unit_range else dataset.X
     if method is None:
-        return [{"n_features": X.shape[1]} | row for row in cluster_scores(X, dataset.y, range(n_runs), start)]
+        return on_columns(dataset, None, range(n_runs), start, unit_range)
     batches = [[seed] for seed in range(n_runs)] if isinstance(method, RandomSubset) else [range(n_runs)]
     return [
-        {"n_features": len(columns), "selected": columns} | row
+        row | {"selected": columns}
         for seeds in batches
         for columns in _selections(dataset, method, sizes, seeds[0])
-        for row in cluster_scores(X[:, columns], dataset.y, seeds, start)
+        for row in on_columns(dataset, columns, seeds, start, unit_range)
     ]
+
+
+def on_columns(
+    dataset: Dataset, columns: Ints | None, seeds: Sequence[int], start: Start = "random", unit_range: bool = False
+) -> list[Row]:
+    """`cluster_scores` of some columns, or of all."""
+    X = dataset.X if columns is None else dataset.X[:, columns]
+    X = minmax_scale(X) if unit_range else X
+    return [{"n_features": X.shape[1]} | row for row in cluster_scores(X, dataset.y, seeds, start)]
 
 
 def cluster_scores(X: Floats, y: Any, seeds: Sequence[int], start: Start = "random") -> list[Row]:

@@ -18,11 +18,12 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from ...common.arrays import Floats, Ints, Matrix
 from ...common.inputs import is_labelled
+from ...common.partly_labelled import takes_unlabelled_rows
 from ..data.dataset import Dataset
 from ..jobs import Row
 from ..problem import Problem, Task
 from .controls import RandomSubset
-from .held_out import classifier_inputs, stratified_folds, training_table, z_scored
+from .held_out import accuracies, classifier_inputs, stratified_folds, training_table, z_scored
 from .selection import configured
 
 N_FOLDS = 5
@@ -94,14 +95,13 @@ class _Fold:
     def fit(self, method: Any, size: int) -> tuple[Any, float]:
         """The fitted selector, and its CPU seconds. One that knows of no unlabelled rows is not shown them."""
         open_size = method.get_params().get("n_features_to_select", 0) is None
-        selector, target = configured(method, self.seed, size if open_size else None), getattr(method, "_target", "")
-        training = self.training
+        selector, training = configured(method, self.seed, size if open_size else None), self.training
         if cause := Problem(training, self.task).mismatch(method):
             raise ValueError(f"{type(method).__name__} {cause}")
         y = training.y
-        if y is not None and target.startswith("some"):
+        if y is not None and takes_unlabelled_rows(method):
             y = np.where(is_labelled(y), y, np.nan)  # the one mark that classes and numbers share
-        elif y is not None and target != "none":
+        elif y is not None:
             known = is_labelled(y)
             training, y = replace(training, X=training.X[known]), y[known]
         X = training_table(training, selector)
@@ -135,9 +135,7 @@ class _Fold:
         if self.task != "classification":
             error, baseline = np.sum((truth - predicted) ** 2), np.sum((truth - known.mean(axis=0)) ** 2)
             return {"r2": 100 * (1 - error / baseline) if baseline else 0.0}
-        correct = predicted == truth
-        recalls = [correct[truth == label].mean() for label in np.unique(truth)]
-        return {"accuracy": 100 * correct.mean(), "balanced_accuracy": 100 * np.mean(recalls)}
+        return accuracies(truth, predicted)
 
     def _default_model(self, known: Any) -> Any:
         if self.task == "unlabelled":
@@ -198,7 +196,8 @@ def _selection(selector: Any) -> tuple[Ints, bool]:
         return np.flatnonzero(selector.get_support()), False
     chosen = np.asarray(selector.selected_, dtype=np.intp)
     ranks = getattr(selector, "ranking_", np.ones(chosen.max(initial=0) + 1))[chosen]
-    return chosen, hasattr(selector, "n_features_to_select") and bool((np.diff(ranks) > 0).all())
+    nested = hasattr(selector, "n_features_to_select") and not getattr(selector, "depends_on_size", False)
+    return chosen, nested and bool((np.diff(ranks) > 0).all())
 
 
 def _at_most(indices: Ints, count: int, rng: np.random.Generator) -> Ints:

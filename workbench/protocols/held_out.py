@@ -44,14 +44,20 @@ def held_out(
         for size in sizes or [None]:
             columns = chosen if method is None else chosen[:size]
             inputs = classifier_inputs(X[:, columns], np.isin(columns, dataset.nominal), train)
-            correct = configured(classifier, seed).fit(inputs[train], y[train]).predict(inputs[test]) == y[test]
+            predicted = configured(classifier, seed).fit(inputs[train], y[train]).predict(inputs[test])
             rows.append(
                 {"fold": fold, "test_share": len(test) / len(y), "n_selected": len(columns), "selected": columns}
                 | ({"n_features": size} if sizes else {})
-                | {"accuracy": 100 * correct.mean()}
-                | {"balanced_accuracy": 100 * np.mean([correct[y[test] == c].mean() for c in np.unique(y[test])])}
+                | accuracies(y[test], predicted)
             )
     return rows
+
+
+def accuracies(truth: Any, predicted: Any) -> Row:
+    """In %: the `accuracy`, and the `balanced_accuracy`, which is the mean recall of the classes in `truth`."""
+    correct = predicted == truth
+    recalls = [correct[truth == label].mean() for label in np.unique(truth)]
+    return {"accuracy": 100 * correct.mean(), "balanced_accuracy": 100 * np.mean(recalls)}
 
 
 def stratified_folds(y: Ints, n_splits: int, seed: int) -> list[tuple[Ints, Ints]]:

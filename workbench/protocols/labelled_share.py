@@ -16,7 +16,7 @@ from scipy.spatial.distance import cdist
 from ...common.arrays import Floats, Ints, Matrix
 from ..data.dataset import Dataset
 from ..jobs import Row
-from .held_out import classifier_inputs, training_table, z_scored
+from .held_out import accuracies, classifier_inputs, training_table, z_scored
 from .selection import configured
 
 TEST_SHARE = 0.25
@@ -170,6 +170,4 @@ def _inputs(dataset: Dataset, split: Split, columns: Ints) -> tuple[Matrix, Matr
 def _measures(y: Any, predicted: Any) -> Row:
     if y.dtype.kind == "f":
         return {"rmse": np.sqrt(np.mean((predicted - y) ** 2))}
-    correct = predicted == y
-    recalls = [correct[y == label].mean() for label in np.unique(y)]
-    return {"accuracy": 100 * correct.mean(), "balanced_accuracy": 100 * np.mean(recalls)}
+    return accuracies(y, predicted)

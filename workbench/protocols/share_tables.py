@@ -1,8 +1,7 @@
 """The tables of Chen et al. (2020) and Wang et al. (2022): an SVM's accuracy on the unlabelled rows.
 
-A printed cell is a mean over 5 labelled shares, 10 sizes and up to 60 settings. A `complete` run visits them all. A
-reduced run visits each share once, with one setting and a small and a large size, and the seeds rotate through the
-rest. Its mean over the seeds estimates the same average.
+A printed cell is a mean over 5 labelled shares, 10 sizes and up to 60 settings. A seed visits every share, and the
+settings are dealt out to the seeds in turn.
 """
 
 import warnings
@@ -15,8 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn import config_context
 from sklearn.base import clone
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.model_selection import KFold, ParameterGrid
+from sklearn.model_selection import KFold
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
@@ -39,25 +37,39 @@ class Grid(NamedTuple):
     axes: Mapping[str, Sequence[float]]
 
 
-def accuracies(dataset: Dataset, method: Grid | Mapping[int, Ints], seed: int, complete: bool = False) -> list[Row]:
-    """The `accuracy`, as a fraction, for each `labelled` share, setting and size that this seed visits.
+def accuracies(
+    dataset: Dataset,
+    method: Grid | Sequence[Mapping[int, Ints]],
+    seed: int,
+    n_settings: int = 1,
+    *,
+    tuned: bool = False,
+    sampled: bool = False,
+) -> list[Row]:
+    """The `accuracy`, as a fraction, for each `labelled` share, each of this seed's `n_settings`, and each size.
 
-    `method` may be a ready subset for each size. A reduced run fixes the SVM's C, and scores at most 500 rows.
+    `method` may list ready subsets of each size, for each setting. `sampled` scores two sizes on at most 500 rows.
     """
     dataset, rows = unit_scaled(dataset), []
-    sizes = table_sizes(dataset)
+    sizes, settings = table_sizes(dataset), grid_points(method.axes) if isinstance(method, Grid) else method
     for place, share in enumerate(SHARES):
-        split = random_split(dataset.y, share, seed, None if complete else SCORED_ROWS)
-        pair = (seed + 2 * place) % (len(sizes) // 2)
-        for setting in _settings(method.axes if isinstance(method, Grid) else {}, seed, place, complete):
+        split = random_split(dataset.y, share, seed, SCORED_ROWS if sampled else None)
+        pair, turn = (seed + 2 * place) % (len(sizes) // 2), seed * len(SHARES) + place
+        for at in range(turn * n_settings, (turn + 1) * n_settings):
+            subsets: Any = settings[at % len(settings)]
             if isinstance(method, Grid):
-                subsets = _prefixes(clone(method.selector).set_params(**setting), dataset, split, seed)
-            else:
-                subsets = method
-            for size in sizes if complete else (sizes[pair], sizes[-1 - pair]):
-                accuracy = svm_accuracy(dataset.X[:, subsets[size]], dataset.y, split, tuned=complete)
-                rows.append({"labelled": share, "n_features": size, "accuracy": accuracy} | setting)
+                subsets = _prefixes(clone(method.selector).set_params(**subsets), dataset, split, seed)
+            for size in (sizes[pair], sizes[-1 - pair]) if sampled else sizes:
+                accuracy = svm_accuracy(dataset.X[:, subsets[size]], dataset.y, split, tuned=tuned)
+                rows.append({"labelled": share, "point": at % len(settings), "n_features": size, "accuracy": accuracy})
     return rows
+
+
+def grid_points(axes: Mapping[str, Sequence[float]]) -> list[Row]:
+    """Diagonal by diagonal, so that a few points in a row differ in every parameter."""
+    lengths = [len(values) for values in axes.values()]
+    places = sorted(product(*map(range, lengths)), key=lambda place: sum(place) % max(lengths, default=1))
+    return [{name: axes[name][i] for name, i in zip(axes, place, strict=True)} for place in places]
 
 
 def unsupervised(dataset: Dataset, method: Any, refit: bool) -> Row:
@@ -134,14 +146,22 @@ def svm_accuracy(X: Floats, y: Ints, split: Split, tuned: bool = False) -> float
     """An RBF SVM with scikit-learn's width, 1 / (features x variance). `tuned` picks C by 5-fold cross-validation."""
     train, known = X[split.labelled], y[split.labelled]
     width = 1 / (train.shape[1] * train.var() or 1)
-    K, C = rbf_kernel(train, gamma=width), FIXED_C  # by BLAS, which is several times faster than LIBSVM's own
+    K, C = _rbf(train, train, width), FIXED_C
     if tuned:
         folds = list(KFold(5, shuffle=True, random_state=0).split(known))
         C = max(
             TUNED_C,
             key=lambda C: sum(_hits(K[np.ix_(a, a)], known[a], K[np.ix_(b, a)], known[b], C) for a, b in folds),
         )
-    return _hits(K, known, rbf_kernel(X[split.test], train, gamma=width), y[split.test], C) / len(split.test)
+    return _hits(K, known, _rbf(X[split.test], train, width), y[split.test], C) / len(split.test)
+
+
+def _rbf(A: Floats, B: Floats, width: float) -> Floats:
+    """By one matrix product and in place, which is several times as fast as LIBSVM's or scikit-learn's."""
+    left = np.column_stack([A, -np.einsum("ij,ij->i", A, A), np.ones(len(A))])
+    right = width * np.column_stack([2 * B, np.ones(len(B)), -np.einsum("ij,ij->i", B, B)])
+    K = left @ right.T
+    return np.exp(K, out=K)
 
 
 def _prefixes(selector: Any, dataset: Dataset, split: Split, seed: int) -> dict[int, Ints]:
@@ -163,7 +183,7 @@ def _three(sizes: range) -> list[int]:
 def _hits(K: Floats, y: Ints, K_test: Floats, y_test: Ints, C: float) -> int:
     if np.ptp(y) == 0:
         return int((y_test == y[0]).sum())
-    with config_context(assume_finite=True), _few_rows_a_class():
+    with config_context(assume_finite=True, skip_parameter_validation=True), _few_rows_a_class():
         return int((SVC(C=C, kernel="precomputed").fit(K, y).predict(K_test) == y_test).sum())
 
 
@@ -173,10 +193,3 @@ def _few_rows_a_class() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes")
         yield
-
-
-def _settings(axes: Mapping[str, Sequence[float]], seed: int, place: int, complete: bool) -> list[Row]:
-    if complete:
-        return list(ParameterGrid(dict(axes)))
-    turns = zip(axes.items(), (seed + place, 3 * seed + 2 * place), strict=False)
-    return [{name: values[turn % len(values)] for (name, values), turn in turns}]

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from fsrepro.common.lars import lasso_of_size
+from fsrepro.papers.unsupervised._lars import lasso_of_size
 from numpy.testing import assert_allclose
 from sklearn.linear_model import lars_path
 

@@ -1,9 +1,9 @@
 """The lasso's path by least angle regression (Efron et al. 2004), up to a given number of non-zero coefficients."""
 
 import numpy as np
-from numba import njit
 
-from .arrays import Floats
+from ...common.arrays import Floats
+from ...common.compiled import compiled
 
 MAX_GRAM = 5_000
 TIE = 1e-9  # relative to the penalty
@@ -22,7 +22,7 @@ def lasso_of_size(X: Floats, Y: Floats, size: int, ridge: float) -> tuple[Floats
     return A.T, np.array(penalties)
 
 
-@njit(cache=True)
+@compiled()
 def _follow(columns: Floats, gram: Floats, correlations: Floats, size: int, ridge: float, a: Floats) -> float:
     """Fills `a`. C is the Cholesky factor of the active columns' Gram matrix, the ridge included."""
     active, signs, C = np.zeros(size, np.int64), np.zeros(size), np.zeros((size, size))
@@ -76,7 +76,7 @@ def _follow(columns: Floats, gram: Floats, correlations: Floats, size: int, ridg
     raise ValueError("The lasso's path does not end, as the columns are too nearly dependent. Raise the ridge.")
 
 
-@njit(cache=True)
+@compiled()
 def _solve(C: Floats, b: Floats) -> Floats:
     """(CC')⁻¹ b."""
     x = b.copy()
@@ -90,7 +90,7 @@ def _solve(C: Floats, b: Floats) -> Floats:
     return x
 
 
-@njit(cache=True)
+@compiled()
 def _drop(C: Floats, row: int, k: int) -> None:
     """Delete a row of the factor, and rotate the k that remain back to a triangle."""
     cosines, sines = np.empty(k), np.empty(k)
@@ -104,7 +104,7 @@ def _drop(C: Floats, row: int, k: int) -> None:
             C[i, j], C[i, j + 1] = cosines[j] * u + sines[j] * v, cosines[j] * v - sines[j] * u
 
 
-@njit(cache=True, fastmath={"reassoc"})
+@compiled(fastmath={"reassoc"})
 def _dot(u: Floats, v: Floats) -> float:
     total = 0.0
     for i in range(len(u)):
