@@ -79,7 +79,7 @@ class Table:
     def claim(self, text: str, source: str, method: str, rival: str) -> None:
         """With up to 90% of the rows scored, the corrected t-test has little power."""
         for _, runs in per_seed(self.runs).query("method in (@method, @rival)").groupby("dataset", sort=False):
-            flags = ["reduced"] * (self.study.scale != "full" and runs.eval(self._reduced).any())
+            flags = ["reduced"] if self.study.scale != "full" and runs.eval(self._reduced).any() else []
             self.study.claim(text, runs, source=source, metric="accuracy", method=method, against=[rival], flags=flags)
 
     @property

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn import config_context
 from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
@@ -166,7 +167,8 @@ def _rbf(A: Floats, B: Floats, width: float) -> Floats:
 
 def _prefixes(selector: Any, dataset: Dataset, split: Split, seed: int) -> dict[int, Ints]:
     sizes = table_sizes(dataset)
-    order = fitted(selector, dataset, split, seed, sizes[-1]).selected_
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # as in the authors' code
+        order = fitted(selector, dataset, split, seed, sizes[-1]).selected_
     return {size: order[:size] for size in sizes}
 
 
