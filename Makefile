@@ -17,7 +17,7 @@ help:
 	@echo "make test                   run the tests"
 	@echo "make lint                   run ruff and pyright"
 	@echo "make notebook               open JupyterLab"
-	@echo "make bench                  time our selectors beside their peers"
+	@echo "make bench [ONLY=<name>]    time every selector, the limits, the start-up, and the peers"
 	@echo "make times                  measure the times that the survey notebooks show"
 	@echo "make lock                   pin the installed versions in constraints.txt"
 

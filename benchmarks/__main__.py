@@ -1,4 +1,7 @@
-"""`python -m benchmarks [NAME ...]` prints a table of times and one of memory, with every side on one thread."""
+"""`python -m benchmarks [NAME ...]` prints the tables of docs/speed.md and docs/limits.md. All runs on one thread.
+
+A benchmark offers `cases` against a peer, `footprints` of memory, or the `rows` of a table of its own.
+"""
 
 import os
 import sys
@@ -10,15 +13,17 @@ for library in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON"):
     os.environ[f"{library}_NUM_THREADS"] = "1"
 os.environ["POLARS_MAX_THREADS"] = "1"
 
-REPORTERS = {"cases": "harness", "footprints": "memory"}  # what a benchmark offers, and the module that reports it
+from .harness import compared, print_table  # noqa: E402
+from .memory import measured  # noqa: E402
 
-known = sorted({path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {*REPORTERS.values(), "noise"})
+known = sorted(
+    {path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"capped", "harness", "memory", "noise"}
+)
 if unknown := set(sys.argv[1:]) - set(known):
     sys.exit(f"No benchmark is named {', '.join(unknown)}. There are: {', '.join(known)}.")
 modules = [import_module(f"benchmarks.{name}") for name in sys.argv[1:] or known]
-status = 0
-for offer, reporter in REPORTERS.items():
-    if sources := [getattr(module, offer) for module in modules if hasattr(module, offer)]:
-        status |= import_module(f"benchmarks.{reporter}").report(item for source in sources for item in source())
-        print()
-sys.exit(status)
+# The tables that fork come first, while no peer has started a thread.
+tables = [module.rows() for module in modules if hasattr(module, "rows")]
+tables.append(compared(case) for module in modules for case in getattr(module, "cases", tuple)())
+tables.append(measured(footprint) for module in modules for footprint in getattr(module, "footprints", tuple)())
+sys.exit(int(sum(map(print_table, tables)) > 0))

@@ -9,7 +9,7 @@ import numpy as np
 from fsrepro.papers import CLS, LSDF, LaplacianScore, SSelect
 from fsrepro.workbench import load_dataset
 
-from .harness import Case, timed
+from .harness import Case, chappers_graph, timed
 from .memory import Footprint
 
 SIZE = 20
@@ -26,10 +26,8 @@ def cases() -> Iterator[Case]:
 
 
 def chappers(X: Any) -> Any:
-    construct = import_module("skfeature.utility.construct_W").construct_W
     score = import_module("skfeature.function.similarity_based.lap_score").lap_score
-    W = construct(X.copy(), metric="euclidean", neighbor_mode="knn", weight_mode="binary", k=5)
-    return np.sort(score(X, W=W, mode="index")[:SIZE])
+    return np.sort(score(X, W=chappers_graph(X), mode="index")[:SIZE])
 
 
 def footprints() -> Iterator[Footprint]:

@@ -5,9 +5,10 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from fsrepro.workbench import load_dataset
@@ -15,6 +16,11 @@ from sklearn.preprocessing import KBinsDiscretizer
 
 Side = Callable[[], tuple[float, Any]]  # returns its seconds, and the features that it chose
 ROUNDS, CALLS, PATIENCE = 3, 7, 2.0
+
+
+class Row(NamedTuple):
+    cells: dict[str, str]
+    failed: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,11 @@ def praznik(function: str, X: Any, y: Any, size: int) -> Side:
     return side
 
 
+def chappers_graph(X: Any) -> Any:
+    construct = import_module("skfeature.utility.construct_W").construct_W
+    return construct(X.copy(), metric="euclidean", neighbor_mode="knn", weight_mode="binary", k=5)
+
+
 def discrete_sets() -> dict[str, tuple[Any, Any]]:
     """A wide and a tall input for the information methods, as the states 0, 1, ..."""
     colon, madelon = load_dataset("colon_discrete"), load_dataset("madelon")
@@ -77,20 +88,27 @@ def discrete_sets() -> dict[str, tuple[Any, Any]]:
     }
 
 
-def report(cases: Iterable[Case]) -> int:
-    """Print a Markdown table. The status is 1 if a peer that is an oracle chose other features."""
-    print("| work | peer | peer (ms) | ours (ms) | ratio | target | same features |\n" + "| --- " * 7 + "|")
-    disagreed = False
-    for case in cases:
-        try:
-            rounds = [(case.theirs(), case.ours()) for _ in range(ROUNDS)]
-        except ImportError as error:
-            print(f"| {case.work} | {case.peer} | not installed: {error} | | | | |", flush=True)
-            continue
-        theirs, ours = (min(seconds for seconds, _ in side) for side in zip(*rounds, strict=True))
-        same = np.array_equal(rounds[0][0][1], rounds[0][1][1])
-        disagreed |= case.oracle and not same
-        cells = [case.work, case.peer, f"{theirs * 1e3:,.1f}", f"{ours * 1e3:,.1f}", f"{theirs / ours:,.1f}x"]
-        cells += [f"{case.target:g}x" + " (missed)" * (theirs / ours < case.target), "yes" if same else "no"]
-        print(f"| {' | '.join(cells)} |", flush=True)
-    return int(disagreed)
+def compared(case: Case) -> Row:
+    """The row fails if a peer that is an oracle chose other features."""
+    cells = {"work": case.work, "peer": case.peer}
+    names = "peer (ms)", "ours (ms)", "ratio", "target", "same features"
+    try:
+        rounds = [(case.theirs(), case.ours()) for _ in range(ROUNDS)]
+    except ImportError as error:
+        return Row(cells | dict.fromkeys(names, "") | {"peer (ms)": f"not installed: {error}"})
+    theirs, ours = (min(seconds for seconds, _ in side) for side in zip(*rounds, strict=True))
+    same = np.array_equal(rounds[0][0][1], rounds[0][1][1])
+    values = [f"{theirs * 1e3:,.1f}", f"{ours * 1e3:,.1f}", f"{theirs / ours:,.1f}x"]
+    values += [f"{case.target:g}x" + " (missed)" * (theirs / ours < case.target), "yes" if same else "no"]
+    return Row(cells | dict(zip(names, values, strict=True)), case.oracle and not same)
+
+
+def print_table(rows: Iterable[Row]) -> int:
+    """Print Markdown, each row as it comes. Returns how many rows failed."""
+    failures = 0
+    for number, row in enumerate(rows):
+        if not number:
+            print(f"\n| {' | '.join(row.cells)} |\n" + "| --- " * len(row.cells) + "|")
+        print(f"| {' | '.join(row.cells.values())} |" + " FAILED" * row.failed, flush=True)
+        failures += row.failed
+    return failures

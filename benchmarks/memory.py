@@ -1,14 +1,13 @@
 """Peak memory of one piece of work, measured in a process of its own."""
 
-import resource
-import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
 
-BYTES_PER_UNIT = 1 if sys.platform == "darwin" else 1024  # of `ru_maxrss`
+from .capped import peak_megabytes
+from .harness import Row
 
 
 @dataclass(frozen=True)
@@ -20,25 +19,16 @@ class Footprint:
     limit_mb: float
 
 
-def report(footprints: Iterable[Footprint]) -> int:
-    """Print a Markdown table. Its figures include the input, and the peak includes Python and the libraries too.
-
-    The status is 1 if a peak is above its limit.
-    """
-    print("| work | seconds | peak (MB) | limit (MB) | note |\n" + "| --- " * 5 + "|")
-    exceeded = False
-    for footprint in footprints:
-        # A child that is forked or spawned from this process would start with this process's peak.
-        with ProcessPoolExecutor(1, get_context("forkserver")) as process:
-            seconds, peak, note = process.submit(_measure, footprint.function).result()
-        exceeded |= peak > footprint.limit_mb
-        limit = f"{footprint.limit_mb:,.0f}" + " (exceeded)" * (peak > footprint.limit_mb)
-        print(f"| {footprint.work} | {seconds:,.1f} | {peak:,.0f} | {limit} | {note} |", flush=True)
-    return int(exceeded)
+def measured(footprint: Footprint) -> Row:
+    """The figures include the input, and the peak Python and the libraries too. The row fails above the limit."""
+    # A fork of this process would start with this process's peak.
+    with ProcessPoolExecutor(1, get_context("forkserver")) as process:
+        seconds, peak, note = process.submit(_measure, footprint.function).result()
+    cells = {"work": footprint.work, "seconds": f"{seconds:,.1f}", "peak (MB)": f"{peak:,.0f}"}
+    return Row(cells | {"limit (MB)": f"{footprint.limit_mb:,.0f}", "note": note}, peak > footprint.limit_mb)
 
 
 def _measure(function: Callable[[], str]) -> tuple[float, float, str]:
     start = time.perf_counter()
     note = function()
-    seconds = time.perf_counter() - start
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * BYTES_PER_UNIT / 1e6, note
+    return time.perf_counter() - start, peak_megabytes(), note

@@ -1,7 +1,4 @@
-"""Forward selection with 5-NN and five folds, against scikit-learn's `SequentialFeatureSelector`.
-
-The two may choose other features where distances or accuracies tie, so the peer is no oracle here.
-"""
+"""Forward selection with 5-NN and five folds, against scikit-learn's `SequentialFeatureSelector`."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -21,7 +18,7 @@ def forward(name: str, size: int, work: str, target: float) -> Case:
         for search in (SFS(knn, n_features_to_select=size), SequentialFeatureSelector(knn, n_features_to_select=size))
     )
     # The peer takes tens of seconds, so it runs once.
-    return Case(f"k-NN forward selection, {work}", "scikit-learn", ours, cache(theirs), target, oracle=False)
+    return Case(f"k-NN forward selection, {work}", "scikit-learn", ours, cache(theirs), target)
 
 
 def cases() -> Iterator[Case]:

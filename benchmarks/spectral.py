@@ -13,7 +13,7 @@ import numpy as np
 from fsrepro.papers import MCFS, NDFS, UDFS
 from fsrepro.workbench import load_dataset
 
-from .harness import Case, Side, timed
+from .harness import Case, Side, chappers_graph, timed
 
 SIZE = 50
 
@@ -41,8 +41,7 @@ def chappers(selector: Any, X: Any) -> Side:
         function = getattr(import_module(f"skfeature.function.sparse_learning_based.{name}"), name.lower())
         settings = {"n_clusters": selector.n_clusters, "n_selected_features": SIZE, "mode": "raw", "verbose": True}
         if name != "UDFS":
-            construct = import_module("skfeature.utility.construct_W").construct_W
-            settings["W"] = construct(X.copy(), metric="euclidean", neighbor_mode="knn", weight_mode="binary", k=5)
+            settings["W"] = chappers_graph(X)
         np.random.seed(0)  # noqa: NPY002 (the peer's k-means takes no seed, and decides its number of rounds)
         with redirect_stdout(StringIO()) as log:
             W = function(X, **settings)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_random_state
 
 from .arrays import Ints
 
@@ -86,3 +87,7 @@ def warn_unconverged(method: str, max_iter: int, tol: float | None) -> None:
     if tol is not None:
         message = f"{method} did not reach tol={tol:g} in max_iter={max_iter} rounds. Raise either."
         warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+
+def generator(random_state: Any) -> np.random.Generator:
+    return np.random.default_rng(check_random_state(random_state).randint(2**31 - 1))

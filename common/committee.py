@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from .arrays import Floats, Ints
-from .checks import check_count
+from .checks import check_count, generator
 from .inputs import UNLABELLED, Data, Target
-from .pseudo_labels import bootstrap, class_quotas, generator, most_confident, rows_by_class
+from .pseudo_labels import bootstrap, class_quotas, most_confident, rows_by_class
 from .selector import Ranker
 from .trees import LEAF, Tree
 

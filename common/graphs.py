@@ -78,6 +78,11 @@ def degrees(S: Matrix) -> Floats:
     return np.asarray(S.sum(axis=1)).ravel()
 
 
+def inverse_root(degrees: Floats) -> Floats:
+    """D^(−1/2), with 0 where a degree is 0."""
+    return 1 / np.sqrt(np.where(degrees > 0, degrees, np.inf))
+
+
 def laplacian(S: Matrix) -> Matrix:
     """L = D − S, sparse if S is."""
     return sparse.diags_array(degrees(S), format="csr") - S
@@ -85,8 +90,7 @@ def laplacian(S: Matrix) -> Matrix:
 
 def normalized_laplacian(S: Matrix) -> Matrix:
     """D^(−1/2) L D^(−1/2), which is I − D^(−1/2) S D^(−1/2) but for a zero row where a vertex has no edge."""
-    D = degrees(S)
-    scale = sparse.diags_array(1 / np.sqrt(np.where(D > 0, D, np.inf)), format="csr")
+    scale = sparse.diags_array(inverse_root(degrees(S)), format="csr")
     return scale @ laplacian(S) @ scale
 
 

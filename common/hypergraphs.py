@@ -15,6 +15,7 @@ from sklearn.preprocessing import minmax_scale, normalize
 
 from .arrays import Floats, Matrix
 from .checks import check_choice, check_square
+from .graphs import inverse_root
 from .neighbours import nearest_neighbours
 from .ties import TOLERANCE
 
@@ -63,11 +64,6 @@ def _most_similar(X: Floats, k: int, kernel: Callable[[Floats, Floats], Floats])
         above, tied = margins > slack, np.abs(margins) <= slack
         chosen.append(sparse.csr_array(above | tied & (tied.cumsum(axis=1) <= k - above.sum(axis=1)[:, None])))
     return sparse.vstack(chosen, dtype=float)
-
-
-def inverse_root(degrees: Floats) -> Floats:
-    """D^(−1/2), with 0 where a degree is 0."""
-    return 1 / np.sqrt(np.where(degrees > 0, degrees, np.inf))
 
 
 def laplacian(H: Matrix, w: Floats) -> LinearOperator:

@@ -55,6 +55,10 @@ class Data:
         self.check_varies()
         return np.flatnonzero(~self.constant)
 
+    def then_constants(self, order: Ints) -> Ints:
+        """An order of the varying columns, followed by the constant ones."""
+        return np.append(order, np.flatnonzero(self.constant))
+
 
 def is_labelled(y: Any) -> Mask:
     """The rows that have a label, for class codes or numbers from `check_target`."""

@@ -10,11 +10,11 @@ from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 from scipy.linalg.blas import dtrsv
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from .arrays import Floats, Matrix
+from .arrays import Floats, Matrix, dense
 from .checks import check_count, check_number, check_square, warn_unconverged
 
 T = TypeVar("T")
@@ -143,7 +143,7 @@ class OrthogonalStep:
         self.X, self.rng, self.wide = X, rng, d > max(2 * n, SMALL_SQUARE)
         check_square(n if self.wide else d, "rows" if self.wide else "features", FEWER)
         if self.wide:
-            values, vectors = linalg.eigh(L.toarray() if sparse.issparse(L) else L, driver="evd")
+            values, vectors = linalg.eigh(dense(L), driver="evd")
             self.T = (vectors * np.sqrt(values.clip(0))).T @ X
         else:
             self.M = X.T @ (L @ X)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import clone, is_classifier
-from sklearn.utils import check_random_state
 
 from .arrays import Floats, Ints, Matrix
 from .checks import check_count, check_number
@@ -68,7 +67,3 @@ def enlarge(y: Ints, labeller: Labeller, n_rounds: Any, share: Any, rng: np.rand
         y[pool[adopted]] = labels[adopted]
         pool = np.delete(pool, adopted)
     return y
-
-
-def generator(random_state: Any) -> np.random.Generator:
-    return np.random.default_rng(check_random_state(random_state).randint(2**31 - 1))

@@ -8,14 +8,13 @@ from typing import Any
 
 import numpy as np
 from joblib import effective_n_jobs
-from scipy import sparse
 from sklearn.base import clone, is_classifier
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, check_cv
 from sklearn.utils.parallel import Parallel, delayed
 from tqdm import tqdm
 
-from .arrays import Floats, Ints, Matrix
+from .arrays import Floats, Ints, Matrix, dense
 from .criteria import Measure
 from .knn import KNNAccuracy, Splits
 from .ties import TOLERANCE
@@ -103,7 +102,7 @@ class CriterionOnColumns:
 def cross_validation(X: Matrix, y: Any, splits: Splits, estimator: Any, scoring: Any) -> Callable[[Ints], float]:
     """J for an estimator, by the tuned k-NN path wherever that gives the same score."""
     if KNNAccuracy.replaces(estimator, X, scoring):
-        X, codes = X.toarray() if sparse.issparse(X) else X, np.unique(y, return_inverse=True)[1]
+        X, codes = dense(X), np.unique(y, return_inverse=True)[1]
         return KNNAccuracy(X, codes, splits, estimator.n_neighbors, balanced=scoring == "balanced_accuracy")
     return CrossValidation(X, y, splits, estimator, check_scoring(estimator, scoring))
 

@@ -7,11 +7,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.base import is_classifier
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.utils import check_random_state
 from tqdm import tqdm
 
 from .arrays import Floats, Ints, Mask, Matrix
-from .checks import check_columns, check_count, check_n_features
+from .checks import check_columns, check_count, check_n_features, generator
 from .criteria import Measure, named
 from .inputs import Data, Target, check_data
 from .knn import Splits
@@ -164,7 +163,7 @@ class RandomSearch(Search):
         return check_count("max_evaluations", self.max_evaluations)
 
     def _rng(self) -> np.random.Generator:
-        return np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+        return generator(self.random_state)
 
 
 def random_masks(count: int, n_features: int, rng: np.random.Generator) -> Mask:

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import re
+import shutil
 import subprocess
 import symtable
 import sys
@@ -104,3 +105,14 @@ def test_importing_the_selectors_loads_no_heavy_library():
 def test_every_open_cell_had_its_runs_doubled_or_has_too_few(entry):
     cells = read_results(results_file(ROOT, entry.key)).query("table != @CLAIM and verdict == 'inconclusive'")
     assert cells["reason"].str.contains(f"{SECOND_LOOK}|a verdict needs").all()
+
+
+def test_a_selector_fits_where_no_compiled_code_can_be_kept(tmp_path):
+    for name in ("common", "papers"):
+        shutil.copytree(ROOT / name, tmp_path / "fsrepro" / name, ignore=shutil.ignore_patterns("__pycache__"))
+    (blocked := tmp_path / "fsrepro/common/__pycache__").touch()  # a file stops root too, whom permissions do not
+    fit = "p.FisherScore(1).fit([[0, 1], [1, 1], [0, 5], [1, 6]], [0, 0, 1, 1])"
+    code = f"import fsrepro.papers as p; print(p.__file__, {fit}.selected_)"
+    environment = {"PYTHONPATH": str(tmp_path), "HOME": str(blocked), "XDG_CACHE_HOME": str(blocked)}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.split() == [str(tmp_path / "fsrepro/papers/__init__.py"), "[1]"], done.stderr

@@ -32,7 +32,7 @@ class Cluster:
 
     def __init__(self, address: str, run: str | None = None) -> None:
         try:
-            self.client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self.client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise ValueError(f"No Dask scheduler answers at {address!r}, which should read tcp://HOST:PORT.") from error
         self.run = run or f"fsrepro-{uuid4().hex}"
@@ -96,7 +96,8 @@ class _Packer(cloudpickle.Pickler):
 class _Unpacker(pickle.Unpickler):
     def persistent_load(self, pid: str) -> Dataset:
         if pid not in _held:
-            _held[pid] = pickle.loads(distributed.get_client().get_dataset(pid))
+            client: Any = distributed.get_client()
+            _held[pid] = pickle.loads(client.get_dataset(pid))
             distributed.get_worker().log_event("fsrepro-data", {"name": pid})
         return _held[pid]
 

@@ -16,6 +16,15 @@ def cache_folder(name: str) -> Path:
     return Path(os.environ.get("FSREPRO_CACHE") or pooch.os_cache("fsrepro")).expanduser() / name
 
 
+def job_cache() -> Path:
+    return Path(os.environ.get("FSREPRO_JOB_CACHE") or cache_folder("jobs")).expanduser()
+
+
+def is_cached(path: Path) -> bool:
+    """A crash of the machine can leave a renamed file empty."""
+    return path.exists() and path.stat().st_size > 0
+
+
 def results_file(root: Path, key: str) -> Path:
     return root / "reproductions" / "results" / f"{key}.csv"
 

@@ -1,13 +1,15 @@
-"""The cache key of a job: its arguments, its data, the libraries' versions and the source that it can reach."""
+"""Cache keys. A job's holds its arguments, its data, the libraries' versions and the source that it can reach."""
 
 import ast
 import hashlib
+import json
+import os
 import pickle
 import sys
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
-from importlib.metadata import version
+from importlib.metadata import distributions, version
 from importlib.util import find_spec, resolve_name
 from io import BytesIO
 from pathlib import Path
@@ -33,6 +35,23 @@ def installation() -> str:
     files = sorted(path for folder in ("common", "papers", "workbench") for path in ROOT.glob(f"{folder}/**/*.py"))
     source = hashlib.sha256("".join(path.read_text(encoding="utf-8") for path in files).encode()).hexdigest()
     return "Python {}.{}; fsrepro source {}; {}".format(*sys.version_info[:2], source[:12], versions())
+
+
+def notebook_key(notebook: Path, *settings: Any) -> str:
+    """Changes with a notebook's cells, any source or table of the project, any library, or the user's data folder."""
+    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(notebook.read_bytes())["cells"]]
+    folder = os.environ.get("FSREPRO_DATA")
+    files = sorted(Path(folder).expanduser().glob("*")) if folder else []
+    data = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files if path.exists()]
+    return hashlib.sha256(repr((cells, settings, data, installation(), _other_inputs())).encode()).hexdigest()
+
+
+@cache
+def _other_inputs() -> str:
+    patterns = "reproductions/published/*", "reproductions/times/*", "workbench/**/*.csv", "workbench/*.mplstyle"
+    files = sorted(path for pattern in patterns for path in ROOT.glob(pattern) if path.is_file())
+    libraries = sorted(f"{library.name} {library.version}" for library in distributions() if library.name != "fsrepro")
+    return hashlib.sha256(repr((libraries, [(path.name, path.read_bytes()) for path in files])).encode()).hexdigest()
 
 
 def job_key(job: Callable[..., Any], arguments: Mapping[str, Any]) -> str:

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from .data.dataset import Dataset
-from .files import cache_folder, write_atomically
+from .files import is_cached, job_cache, write_atomically
 from .fingerprint import job_key
 
 Row = dict[str, Any]
@@ -42,14 +42,11 @@ def run_grid(job: Job, grid: Grid, /, **fixed: Any) -> pd.DataFrame:
 
 def run_cached(job: Job, calls: list[Row]) -> list[Any]:
     """`job(**call)` for every call. The cache is on this machine, wherever the jobs run."""
-    folder = Path(os.environ.get("FSREPRO_JOB_CACHE") or cache_folder("jobs"))
+    folder = job_cache()
     keys = [job_key(job, call) for call in calls]
     paths = [folder / key[:2] / f"{key}.pickle" for key in keys]
-    # A crash of the machine can leave a renamed file empty.
     missing = {
-        path: partial(_pickled, job, call)
-        for path, call in zip(paths, calls, strict=True)
-        if not (path.exists() and path.stat().st_size)
+        path: partial(_pickled, job, call) for path, call in zip(paths, calls, strict=True) if not is_cached(path)
     }
     if missing:
         address, total = os.environ.get("FSREPRO_SCHEDULER"), len(set(paths))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import sys
 import time
 from collections.abc import Sequence
@@ -14,12 +15,15 @@ from joblib import Parallel, cpu_count, delayed
 from tqdm import tqdm
 
 from .catalogue import Entry
-from .files import ROOT, STATUS_FILE, results_file, write_atomically
+from .files import ROOT, STATUS_FILE, is_cached, job_cache, results_file, write_atomically
+from .fingerprint import notebook_key
 from .notebooks import execute
 from .report import check_replaceable, write_report
 from .results import read_results
 from .threads import ONE_THREAD
 from .views import outcome
+
+Files = dict[Path, bytes]  # by their paths under an output folder
 
 
 @dataclass
@@ -78,27 +82,42 @@ class Runner:
 
     def _reproduce(self, entry: Entry, settings: dict[str, Any]) -> str:
         started = time.monotonic()
-        with TemporaryDirectory(prefix="fsrepro-") as temporary:
-            stage = Path(temporary)
-            try:
-                notebook, left_out = execute(ROOT / entry.notebook, stage, self._environment(stage, settings))
-                status = json.loads((stage / STATUS_FILE).read_text(encoding="utf-8"))
-            except Exception as error:
-                self.failed.append(entry.key)
-                return f"{entry.key} failed: {error}"
-            self.missing |= status["missing"]
-            self.offline |= status["unreachable"]
-            if left_out or status["supplied"]:
-                self.incomplete.add(entry.key)
-            root = ROOT if self.update and self.scale == "standard" and entry.key not in self.incomplete else self.out
-            write_atomically(stage / entry.notebook, notebook)
-            _publish(entry, stage, root)
-            for pdf in stage.glob("figures/*/*.pdf"):  # never into the checkout
-                write_atomically(self.out / pdf.relative_to(stage), pdf.read_bytes())
+        try:
+            files, left_out = self._outputs(entry, settings)
+            status = json.loads(files[Path(STATUS_FILE)])
+        except Exception as error:
+            self.failed.append(entry.key)
+            return f"{entry.key} failed: {error}"
+        self.missing |= status["missing"]
+        self.offline |= status["unreachable"]
+        if left_out or status["supplied"]:
+            self.incomplete.add(entry.key)
+        root = ROOT if self.update and self.scale == "standard" and entry.key not in self.incomplete else self.out
+        _publish(entry, files, root)
+        for path in files:
+            if path.match("figures/*/*.pdf"):  # never into the checkout
+                write_atomically(self.out / path, files[path])
         self.written[entry.key] = root
         summary = outcome(read_results(results_file(root, entry.key)))
         lines = [f"{entry.key} ({time.monotonic() - started:.0f} s). {summary}"]
         return "\n".join(lines + [f"  left out: {heading}" for heading in left_out])
+
+    def _outputs(self, entry: Entry, settings: dict[str, Any]) -> tuple[Files, list[str]]:
+        """What a notebook writes, and the sections that it left out. One that had its data runs only after a change."""
+        key = notebook_key(ROOT / entry.notebook, entry.key, self.scale, self.pdf)
+        cached = (self.job_cache or job_cache()) / "notebooks" / f"{key}.pickle"
+        if is_cached(cached):
+            return pickle.loads(cached.read_bytes()), []
+        with TemporaryDirectory(prefix="fsrepro-") as temporary:
+            stage = Path(temporary)
+            notebook, left_out = execute(ROOT / entry.notebook, stage, self._environment(stage, settings))
+            paths = [stage / STATUS_FILE, results_file(stage, entry.key), *stage.glob("figures/*/*")]
+            if not paths[0].exists():
+                raise ValueError("The notebook must end with study.finish().")
+            files = {path.relative_to(stage): path.read_bytes() for path in paths} | {entry.notebook: notebook.encode()}
+        if not left_out:
+            write_atomically(cached, pickle.dumps(files))
+        return files, left_out
 
     def _environment(self, stage: Path, settings: dict[str, Any]) -> dict[str, str]:
         environment = os.environ | {"FSREPRO_SCALE": self.scale, "FSREPRO_OUT": str(stage), "PYTHONHASHSEED": "0"}
@@ -113,10 +132,10 @@ class Runner:
         return environment | ONE_THREAD | {name: str(value) for name, value in optional.items() if value}
 
 
-def _publish(entry: Entry, stage: Path, root: Path) -> None:
-    figures = {path.relative_to(stage) for path in stage.glob("figures/*/*.png")}
+def _publish(entry: Entry, files: Files, root: Path) -> None:
+    figures = {path for path in files if path.match("figures/*/*.png")}
     for path in (entry.notebook, results_file(Path(), entry.key), *figures):
-        write_atomically(root / path, (stage / path).read_bytes())
+        write_atomically(root / path, files[path])
     if root == ROOT:
         for path in root.glob(f"figures/{entry.key}/*.png"):
             if path.relative_to(root) not in figures:

@@ -113,4 +113,4 @@ class KollerSahami(Selector):
         K = min(check_count("blanket_size", self.blanket_size, 0), data.n_features - 1)
         check_square(data.n_features, "features", "Keep the most relevant ones first, or use FCBF or CMIM.")
         removed, delta = eliminate(encode(data, self.discretizer), data.y, K, ~data.constant)
-        self._keep_order(data, np.array([*removed[::-1], *np.flatnonzero(data.constant)]), delta, size)
+        self._keep_order(data, data.then_constants(np.array(removed[::-1], dtype=np.intp)), delta, size)

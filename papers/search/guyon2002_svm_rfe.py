@@ -215,7 +215,7 @@ class SVMRFE(Selector):
             X = X - X.mean(axis=0)
         scores = np.zeros(data.n_features)
         order, scores[varying] = svm_rfe(X, data.y, C, kernel, survivors)
-        self._keep_order(data, np.concatenate([varying[order], np.flatnonzero(data.constant)]), scores, size)
+        self._keep_order(data, data.then_constants(varying[order]), scores, size)
 
     def _kernel(self) -> Kernel:
         check_choice("kernel", self.kernel, ("linear", "poly", "rbf"))

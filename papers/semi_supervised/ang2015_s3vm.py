@@ -17,10 +17,10 @@ from scipy.linalg.blas import dgemm
 from sklearn.exceptions import ConvergenceWarning
 
 from ...common.arrays import Floats, Ints
-from ...common.checks import check_n_features, check_number, check_square
+from ...common.checks import check_n_features, check_number, check_square, generator
 from ...common.inputs import Data, Target
 from ...common.paper import Paper
-from ...common.pseudo_labels import generator, rows_by_class
+from ...common.pseudo_labels import rows_by_class
 from ...common.selector import Selector
 from ...common.svm import GAP, solve_duals
 from ..search.guyon2002_svm_rfe import schedule, weakest
@@ -135,7 +135,7 @@ class S3VMFS(Selector):
         if not all(machine.solved for machine in machines):
             message = f"An SVM of {type(self).__name__} did not converge, so the ranking is approximate. Lower C."
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        self._keep_order(data, np.append(varying[order], np.flatnonzero(data.constant)), scores, size)
+        self._keep_order(data, data.then_constants(varying[order]), scores, size)
 
     def _machines(self, X: Floats, y: Ints) -> list[Machine]:
         C, nu = check_number("C", self.C, above=True), check_number("nu", self.nu, 0, 1, above=True)

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from ...common.arrays import Floats, Ints
-from ...common.checks import check_count
+from ...common.checks import check_count, generator
 from ...common.paper import Erratum, Paper
-from ...common.pseudo_labels import bootstrap, enlarge, generator, majority, rows_by_class
+from ...common.pseudo_labels import bootstrap, enlarge, majority, rows_by_class
 from ...common.scoring import NO_COLUMNS
 from .ren2008_fw_semifs import ForwardWrapper, Task
 

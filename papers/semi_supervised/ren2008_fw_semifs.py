@@ -17,10 +17,10 @@ from sklearn.model_selection import PredefinedSplit
 from sklearn.neighbors import KNeighborsClassifier
 
 from ...common.arrays import Ints, Matrix
-from ...common.checks import check_count, check_n_features, check_number
+from ...common.checks import check_count, check_n_features, check_number, generator
 from ...common.inputs import UNLABELLED, Data, Target
 from ...common.paper import Paper
-from ...common.pseudo_labels import check_classifier, generator, predict_codes
+from ...common.pseudo_labels import check_classifier, predict_codes
 from ...common.scoring import NO_COLUMNS
 from ...common.selector import Selector
 from ..search.whitney1971_sequential import SFS
@@ -117,7 +117,7 @@ class ForwardWrapper(Selector):
             raise ValueError(f"X has {data.n_rows} rows, but groups has {len(groups)}.")
         task = Task(data.X[:, varying], data.classes, groups, self._sfs(data))
         order = varying[self._order(task, data.y, min(size, len(varying)))]
-        self._keep_order(data, np.append(order, np.flatnonzero(data.constant))[:size])
+        self._keep_order(data, data.then_constants(order)[:size])
 
     def _sfs(self, data: Data) -> SFS:
         if isinstance(self.cv, PredefinedSplit) or np.iterable(self.cv):

@@ -16,11 +16,11 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
 from ...common.arrays import Floats, Ints
-from ...common.checks import check_count, check_number, check_square
+from ...common.checks import check_count, check_number, check_square, generator
 from ...common.inputs import Data, Target
 from ...common.moments import standardize
 from ...common.paper import Paper
-from ...common.pseudo_labels import check_classifier, enlarge, generator, rows_by_class
+from ...common.pseudo_labels import check_classifier, enlarge, rows_by_class
 from ...common.selector import Selector
 
 PAPER = Paper(

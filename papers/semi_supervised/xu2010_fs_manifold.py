@@ -248,7 +248,7 @@ class FSManifold(Selector):
         scores, order = np.zeros(data.n_features), best_first(-best.gradient)
         scores[varying] = best.p
         order = order[np.argsort(-best.p[order].round(P_DECIMALS), kind="stable")]
-        self._keep_order(data, np.append(varying[order], np.flatnonzero(data.constant)), scores, size)
+        self._keep_order(data, data.then_constants(varying[order]), scores, size)
 
     def _problem(self, X: Floats, data: Data) -> Problem:
         check_choice("solver", self.solver, SOLVERS)

@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from ...common.arrays import Floats, Ints, Matrix
+from ...common.arrays import Floats, Ints, Matrix, dense
 from ...common.checks import check_choice, check_n_features
 from ...common.greedy import forward_select
 from ...common.inputs import Data, Target
@@ -90,7 +90,7 @@ class RRPC(Selector):
         self.relevance_ = relevance(X[data.labelled], data.y[data.labelled], self.signed)
 
         def redundancy(g: int) -> Floats:
-            (with_g,) = P(X[:, [g]].toarray() if sparse.issparse(X) else X[:, [g]])
+            (with_g,) = P(dense(X[:, [g]]))
             return with_g if self.signed else np.abs(with_g)
 
         def criterion(total: Floats, count: int) -> Floats:

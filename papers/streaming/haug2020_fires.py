@@ -16,7 +16,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
-from ...common.arrays import Floats, Ints, Matrix
+from ...common.arrays import Floats, Ints, Matrix, dense
 from ...common.checks import check_count, check_n_features, check_number
 from ...common.compiled import compiled
 from ...common.inputs import Data, check_target
@@ -164,7 +164,7 @@ class FIRES(Selector):
         X = sparse.csr_array(X) if sparse.issparse(X) else X
         for start in range(0, len(y), step):
             batch = X[start : start + step]
-            batch = np.ascontiguousarray(batch.toarray() if sparse.issparse(batch) else batch)
+            batch = np.ascontiguousarray(dense(batch))
             standardized = self._standardize(batch)
             batch = standardized if self.scale else batch
             ascend(batch, y[start : start + step], self.importance_, self.uncertainty_, rate_mu, rate_sigma, n_epochs)

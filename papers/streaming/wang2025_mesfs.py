@@ -16,11 +16,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from scipy.stats import rankdata
 from sklearn.utils import check_random_state
 
-from ...common.arrays import Floats, Ints, Mask
+from ...common.arrays import Floats, Ints, Mask, dense
 from ...common.checks import check_choice, check_count, check_number, check_square
 from ...common.compiled import compiled
 from ...common.inputs import Data
@@ -264,7 +263,7 @@ class Windows(Stream):
         self._tail: tuple[Floats, Mask] | None = None
 
     def receive(self, block: Data, first: int) -> Floats:
-        X = block.X.toarray() if sparse.issparse(block.X) else block.X
+        X = dense(block.X)
         self.n_seen, self._tail = first + block.n_features, None
         for j in np.flatnonzero(~block.constant).tolist():
             self.features.append(first + j)

@@ -21,16 +21,9 @@ from sklearn.utils import check_random_state
 
 from ...common.arrays import Floats, Matrix
 from ...common.checks import check_choice, check_number
+from ...common.graphs import inverse_root
 from ...common.hypergraph_ranker import HypergraphRanker, Round
-from ...common.hypergraphs import (
-    SIMILARITIES,
-    centres,
-    inverse_root,
-    knn_hypergraphs,
-    laplacian,
-    normalized_laplacian,
-    scatter,
-)
+from ...common.hypergraphs import SIMILARITIES, centres, knn_hypergraphs, laplacian, normalized_laplacian, scatter
 from ...common.l21 import EPS, OrthogonalStep, UncorrelatedStep, reweight, smooth_norm
 from ...common.paper import Erratum, Paper
 from ...common.simplex import project_simplex

@@ -19,7 +19,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ...common.arrays import Floats, Matrix
 from ...common.checks import check_count, check_number, check_square
-from ...common.hypergraphs import inverse_root, smoothest
+from ...common.graphs import inverse_root
+from ...common.hypergraphs import smoothest
 from ...common.inputs import FEW_LEVELS, check_data
 from ...common.paper import Paper
 

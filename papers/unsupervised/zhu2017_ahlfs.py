@@ -15,8 +15,9 @@ import numpy as np
 
 from ...common.arrays import Floats, Matrix
 from ...common.checks import check_number
+from ...common.graphs import inverse_root
 from ...common.hypergraph_ranker import HypergraphRanker, Round
-from ...common.hypergraphs import inverse_root, knn_hypergraph, normalized_laplacian
+from ...common.hypergraphs import knn_hypergraph, normalized_laplacian
 from ...common.l21 import UncorrelatedStep, reweight, smooth_norm
 from ...common.paper import Erratum, Paper
 from ...common.simplex import project_simplex

@@ -2,7 +2,7 @@
 
 import nbformat
 import pytest
-from fsrepro.workbench import runner
+from fsrepro.workbench import fingerprint, runner
 from fsrepro.workbench.catalogue import find
 from fsrepro.workbench.cli import main
 from fsrepro.workbench.files import results_file
@@ -21,6 +21,7 @@ def checkout(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "ROOT", root)
     monkeypatch.chdir(root)
     monkeypatch.delenv("FSREPRO_DATA", raising=False)
+    monkeypatch.delenv("FSREPRO_JOB_CACHE", raising=False)
     monkeypatch.setenv("FSREPRO_CACHE", str(tmp_path / "cache"))
     return root
 
@@ -91,3 +92,18 @@ def test_mistakes_are_named_before_anything_runs(checkout, capsys, arguments, me
 def test_list(capsys):
     assert main(["list"]) == 0
     assert [KEY, "filters", "primary", "MRMR"] in [line.split() for line in capsys.readouterr().out.splitlines()]
+
+
+def test_a_notebook_runs_again_only_after_a_change_or_without_its_data(checkout, tmp_path, monkeypatch):
+    def runs_after(*sources):
+        write_notebook(checkout, KEY, f"open({str(tmp_path / 'runs')!r}, 'a').write('x')", FIGURE, *sources)
+        assert main(["reproduce", KEY]) == 0
+        return len((tmp_path / "runs").read_text())
+
+    assert runs_after() == 1
+    (figure := checkout / "build/standard/figures" / KEY / "line.png").unlink()
+    assert runs_after() == 1
+    assert figure.exists()
+    monkeypatch.setattr(fingerprint, "installation", lambda: "edited")
+    assert runs_after() == 2
+    assert [runs_after("## Needs data", "study.load('colon')") for _ in range(2)] == [3, 4]

@@ -8,7 +8,7 @@ import joblib
 import numpy as np
 import pandas as pd
 
-from ...common.arrays import Matrix
+from ...common.arrays import Ints, Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,11 @@ class Dataset:
     def digest(self) -> str:
         """A hash of the values, so that changed data never meets a cached result."""
         return str(joblib.hash((self.name, self.X, self.y, self.feature_names, self.nominal), hash_name="sha1"))
+
+    @property
+    def codes(self) -> Ints:
+        """The classes as 0, 1, ... in sorted order."""
+        return np.unique(self.y, return_inverse=True)[1]
 
     @property
     def table(self) -> Any:

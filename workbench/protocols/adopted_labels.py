@@ -21,7 +21,7 @@ def adopted_labels(dataset: Dataset, method: Any, labelled: float, seed: int) ->
     `method` is a selector with `transduction_`, or a classifier, which labels every row. The split and the z-scores are
     those of `labelled_share`, and the data is numeric and complete.
     """
-    split, y = split_rows(dataset.y, labelled, seed), np.unique(dataset.y, return_inverse=True)[1]
+    split, y = split_rows(dataset.y, labelled, seed), dataset.codes
     X = StandardScaler().fit(dataset.X[split.seen]).transform(dataset.X)
     if is_classifier(method):
         labels = configured(method, seed).fit(X[split.labelled], y[split.labelled]).predict(X[split.seen])

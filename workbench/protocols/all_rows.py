@@ -30,7 +30,7 @@ def select_then_validate(
     classifier predicts the largest class.
     """
     dataset = dataset.shuffled(seed) if shuffled else dataset
-    y, columns, rows = np.unique(dataset.y, return_inverse=True)[1], np.arange(dataset.X.shape[1]), []
+    y, columns, rows = dataset.codes, np.arange(dataset.X.shape[1]), []
     table = dataset.table
     for fold, (train, test) in enumerate(stratified_folds(y, n_splits, seed)):
         if method is not None and (held_out or fold == 0):

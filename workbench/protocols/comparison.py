@@ -16,7 +16,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from ...common.arrays import Floats, Ints, Matrix
+from ...common.arrays import Floats, Ints, Matrix, dense
 from ...common.inputs import is_labelled
 from ...common.partly_labelled import takes_unlabelled_rows
 from ..data.dataset import Dataset
@@ -112,7 +112,7 @@ class _Fold:
 
     def numbers(self, columns: Ints) -> Floats:
         X = classifier_inputs(self.X[:, columns], np.zeros(len(columns), dtype=bool), self.fit_on)
-        return X.toarray() if sparse.issparse(X) else X
+        return dense(X)
 
     def redundancy(self, columns: Ints) -> float:
         sample = _at_most(columns, MOST_COLUMNS, np.random.default_rng(self.seed))

@@ -27,7 +27,7 @@ def five_features(
     A set of more than 2,000 rows is sampled. Imputing and z-scoring use the training rows alone.
     """
     rows = np.random.default_rng(seed).permutation(len(dataset.y))[:MAX_ROWS]
-    X, y = dataset.X[rows], np.unique(dataset.y, return_inverse=True)[1][rows]
+    X, y = dataset.X[rows], dataset.codes[rows]
     results = []
     for fold, (train, test) in enumerate(stratified_folds(y, N_FOLDS, seed)[:n_folds]):
         steps = [SimpleImputer()] if np.isnan(X).any() else []

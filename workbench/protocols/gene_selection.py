@@ -101,7 +101,7 @@ def gene_table(
     The genes are scaled and chosen once on all training rows or, if `held_out`, anew without each left-out row.
     """
     dataset = dataset.shuffled(seed) if shuffled else dataset
-    y = np.unique(dataset.y, return_inverse=True)[1]
+    y = dataset.codes
     train, test = np.split(np.arange(len(y)), [n_train or len(y)])
 
     def ranked_genes(rows: Ints) -> Floats:

@@ -33,7 +33,7 @@ def held_out(
     `method=None` keeps every feature. `scale` z-scores the numeric columns of dense data.
     """
     dataset = dataset.shuffled(seed) if shuffled else dataset
-    y = np.unique(dataset.y, return_inverse=True)[1]
+    y = dataset.codes
     rows = []
     for fold, (train, test) in enumerate(stratified_folds(y, n_splits, seed)):
         X = z_scored(dataset, train) if scale and not sparse.issparse(dataset.X) else dataset.X

@@ -21,7 +21,7 @@ def knn_and_bayes(dataset: Dataset, method: Any, seeds: Sequence[int], held_out:
     The method selects once on all rows, or with `held_out` on each classifier's training rows. A `RandomSubset` is
     drawn anew for each seed. `n_selected` and `representation_entropy` describe the subset of k-NN.
     """
-    X, y, rows = dataset.X, np.unique(dataset.y, return_inverse=True)[1], []
+    X, y, rows = dataset.X, dataset.codes, []
 
     def select(seed: int, seen: Any) -> Ints:
         return configured(method, seed).fit(X[seen], y[seen]).selected_

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from ...common.arrays import Floats, Ints, Matrix
+from ...common.arrays import Floats, Ints, Matrix, dense
 from ..data.dataset import Dataset
 from ..jobs import Row
 from .held_out import accuracies, classifier_inputs, training_table, z_scored
@@ -57,7 +57,7 @@ def labelled_share(
     estimator, by default `nearest_predictions`. `scale` z-scores the numeric columns of dense data on the seen rows.
     """
     split = split_rows(dataset.y, labelled, seed, test_share)
-    y = dataset.y if is_regression(dataset.y) else np.unique(dataset.y, return_inverse=True)[1]
+    y = dataset.y if is_regression(dataset.y) else dataset.codes
     X = z_scored(dataset, split.seen) if scale and not sparse.issparse(dataset.X) else dataset.X
     dataset = replace(dataset, X=X, y=y)
     steps: list[Any] = sorted(sizes) if sizes else [None]
@@ -163,7 +163,7 @@ def _predictions(dataset: Dataset, split: Split, subsets: list[Ints], model: Any
 
 def _inputs(dataset: Dataset, split: Split, columns: Ints) -> tuple[Matrix, Matrix]:
     X = dataset.X[:, columns]
-    X = classifier_inputs(X.toarray() if sparse.issparse(X) else X, np.isin(columns, dataset.nominal), split.seen)
+    X = classifier_inputs(dense(X), np.isin(columns, dataset.nominal), split.seen)
     return X[split.labelled], X[split.test]
 
 

@@ -49,7 +49,7 @@ def leave_one_out(
 ) -> list[Row]:
     """The errors at each size. The features are chosen once on all rows or, if `held_out`, anew without each row."""
     dataset = dataset.shuffled(seed) if shuffled else dataset
-    X, y = dataset.X, np.unique(dataset.y, return_inverse=True)[1]
+    X, y = dataset.X, dataset.codes
     selector, classifier = configured(method, seed, max(sizes)), clone(classifier)
     errors = np.zeros(len(sizes), dtype=int)
     for row in range(len(y)):

@@ -19,7 +19,7 @@ def fold_selections(
 ) -> list[Row]:
     """The selections on the five z-scored training folds of `held_out`. A ranker keeps `share` of the features."""
     dataset = dataset.shuffled(seed) if shuffled else dataset
-    y, size = _codes(dataset), ceil(round(share * dataset.X.shape[1], 9)) if share else None
+    y, size = dataset.codes, ceil(round(share * dataset.X.shape[1], 9)) if share else None
     return [
         _row(fold, configured(method, seed * 5 + fold, size).fit(_prepared(dataset.X[train]), y[train]).selected_)
         for fold, (train, _) in enumerate(stratified_folds(y, 5, seed))
@@ -28,7 +28,7 @@ def fold_selections(
 
 def order_selections(dataset: Dataset, method: Any, seed: int, n_orders: int = 5) -> list[Row]:
     """The selections on all rows, a `fold` for each random order of the columns. The method's own seed is fixed."""
-    X, y, rng = _prepared(dataset.X), _codes(dataset), np.random.default_rng(seed)
+    X, y, rng = _prepared(dataset.X), dataset.codes, np.random.default_rng(seed)
     orders = [rng.permutation(X.shape[1]) for _ in range(n_orders)]
     return [_row(i, order[configured(method, seed).fit(X[:, order], y).selected_]) for i, order in enumerate(orders)]
 
@@ -40,7 +40,7 @@ def sample_stream(dataset: Dataset, method: Any, seed: int, size: int, batch: in
     each batch, and any other once. Each batch is a `fold`.
     """
     rows = np.random.default_rng(seed).permutation(len(dataset.y))
-    X, y = dataset.X[rows], _codes(dataset)[rows]
+    X, y = dataset.X[rows], dataset.codes[rows]
     ranges = np.ptp(X[:start], axis=0)
     X = (X - X[:start].min(axis=0)) / np.where(ranges > 0, ranges, 1)
     selector = configured(method, seed, size).fit(X[:start], y[:start])
@@ -54,10 +54,6 @@ def sample_stream(dataset: Dataset, method: Any, seed: int, size: int, batch: in
         model.partial_fit(new * selector.get_support(), labels)
         results.append(_row(fold, selector.selected_) | {"accuracy": accuracy})
     return results
-
-
-def _codes(dataset: Dataset) -> Ints:
-    return np.unique(dataset.y, return_inverse=True)[1]
 
 
 def _prepared(X: Floats) -> Floats:

@@ -46,7 +46,7 @@ def search_fitness(dataset: Dataset, method: Any, seed: int, shuffled: bool = Fa
 
 def random_fitness(dataset: Dataset, method: str, seed: int, sizes: dict[str, int], oversampled: list[str]) -> Row:
     """The same fitness for a random subset of the method's size, on balanced rows if the method is `oversampled`."""
-    X, y = standardize(dataset.X), np.unique(dataset.y, return_inverse=True)[1]
+    X, y = standardize(dataset.X), dataset.codes
     if method in oversampled:
         X_new, y_new = borderline_smote(X, y, m=10, k=5, seed=seed)
         X, y = np.concatenate([X, X_new]), np.concatenate([y, y_new])

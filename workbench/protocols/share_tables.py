@@ -127,7 +127,7 @@ def leak_check(dataset: Dataset, selector: Any, seed: int) -> list[Row]:
 def unit_scaled(dataset: Dataset, rows: Ints | slice = slice(None)) -> Dataset:
     """Each column runs from 0 to 1 on these rows, and the classes are numbered."""
     X = MinMaxScaler().fit(dataset.X[rows]).transform(dataset.X)
-    return replace(dataset, X=X, y=np.unique(dataset.y, return_inverse=True)[1])
+    return replace(dataset, X=X, y=dataset.codes)
 
 
 def table_sizes(dataset: Dataset) -> range:

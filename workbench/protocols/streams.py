@@ -11,7 +11,7 @@ from sklearn.decomposition import PCA
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
-from ...common.arrays import Floats, Ints, Matrix
+from ...common.arrays import Floats, Ints, dense
 from ...common.moments import standardize
 from ..data.dataset import Dataset
 from ..jobs import Row
@@ -31,7 +31,7 @@ def random_order(
     the selector, if it is dense; that of the classifiers always is. `random` swaps the selection for a random one of
     its size.
     """
-    rng, y = np.random.default_rng(seed), np.unique(dataset.y, return_inverse=True)[1]
+    rng, y = np.random.default_rng(seed), dataset.codes
     order = rng.permutation(dataset.X.shape[1])
     X, rows = dataset.X[:, order], []
     for fold, (train, test) in enumerate(stratified_folds(y, 5, seed)):
@@ -39,7 +39,7 @@ def random_order(
         chosen = configured(method, seed).fit(stream, y[train]).selected_
         if random:
             chosen = rng.choice(len(order), len(chosen), replace=False)
-        inputs = _z_scores(_dense(X[:, chosen]), train)
+        inputs = _z_scores(dense(X[:, chosen]), train)
         rows.append(
             {"fold": fold, "test_share": len(test) / len(y), "n_selected": len(chosen), "selected": order[chosen]}
             | {name: _accuracy(configured(model, seed), inputs, y, train, test) for name, model in classifiers.items()}
@@ -53,13 +53,13 @@ def one_split(dataset: Dataset, method: Any, n_train: int, seed: int | None = No
     `accuracy` is that of 1-NN, and `tree` that of C4.5. Of several nearest rows the first counts; `worst` and `best`
     are the accuracies that other tie rules could give. A seed shuffles the rows first.
     """
-    y = np.unique(dataset.y, return_inverse=True)[1]
+    y = dataset.codes
     rows = np.arange(len(y)) if seed is None else np.random.default_rng(seed).permutation(len(y))
     train, test = rows[:n_train], rows[n_train:]
     chosen = clone(method).fit(dataset.X[train], y[train]).selected_
     if not len(test):
         return {"n_selected": len(chosen)}
-    X = _dense(dataset.X[:, chosen])
+    X = dense(dataset.X[:, chosen])
     distances, right = cdist(X[test], X[train], "sqeuclidean"), y[test, None] == y[train]
     nearest = distances == distances.min(axis=1, keepdims=True)
     return {
@@ -129,7 +129,3 @@ def _accuracy(classifier: Any, X: Floats, y: Ints, train: Ints, test: Ints) -> f
 
 def _z_scores(X: Floats, train: Ints) -> Floats:
     return (X - X[train].mean(axis=0)) / np.where(np.ptp(X[train], axis=0) > 0, X[train].std(axis=0), 1)
-
-
-def _dense(X: Matrix) -> Floats:
-    return X.toarray() if sparse.issparse(X) else X

@@ -14,7 +14,7 @@ def transduction(dataset: Dataset, n_labelled: int, xi: float, n_trials: int) ->
 
     Every value of every attribute makes a hyperedge.
     """
-    X, y = dataset.X, np.unique(dataset.y, return_inverse=True)[1]
+    X, y = dataset.X, dataset.codes
     H = HypergraphEmbedding(max_levels=len(X)).fit(X).incidence(X)
     labelled = np.column_stack([np.random.default_rng(s).permutation(len(y)) < n_labelled for s in range(n_trials)])
     Y = labelled[:, :, None] * np.eye(y.max() + 1)[y][:, None]

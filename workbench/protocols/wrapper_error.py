@@ -60,7 +60,7 @@ def wrapper_error(
     `random_error` is that of a random subset of the same size, and is left out for shuffled labels.
     """
     dataset = dataset.shuffled(seed) if shuffled else dataset
-    y, states = np.unique(dataset.y, return_inverse=True)[1], _states(dataset, np.arange(len(dataset.y)))
+    y, states = dataset.codes, _states(dataset, np.arange(len(dataset.y)))
     X, n_states = dataset.X if wrapping.raw else states, DISCRETIZERS[dataset.name][1]
     columns, accuracy = _search(X, states, y, method, classifier, n_states, seed, wrapping)
     row = {"lowest_error": 100 * (1 - accuracy), "n_selected": len(columns)}
@@ -75,7 +75,7 @@ def held_out_wrapper_error(
     dataset: Dataset, method: str, classifier: str, seed: int, wrapping: Wrapping, n_splits: int
 ) -> list[Row]:
     """The error on each outer fold, after cutting, filtering and wrapping on the other rows alone."""
-    y, n_states, rows = np.unique(dataset.y, return_inverse=True)[1], DISCRETIZERS[dataset.name][1], []
+    y, n_states, rows = dataset.codes, DISCRETIZERS[dataset.name][1], []
     models = {"NB": CategoricalNB(min_categories=n_states), "LDA": LinearDiscriminantAnalysis()}
     model = models.get(classifier, SVC(kernel="linear"))
     for fold, (train, test) in enumerate(stratified_folds(y, n_splits, seed)):

@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.io import loadmat, whosmat
 from scipy.io.matlab import MatReadError
 
+from ...common.arrays import dense
 from .grid import grid_of, table_of
 from .messages import check_cells, listed, note
 from .options import FileOptions
@@ -97,7 +98,7 @@ def _with_target(table: Table, name: str, labels: Any, options: FileOptions) -> 
     if _is_text(labels):
         target = table_of(grid_of([_texts(labels)], options).turn(), [name])
     else:
-        target = Table([name], (labels.toarray() if sparse.issparse(labels) else labels).reshape(-1, 1))
+        target = Table([name], (dense(labels)).reshape(-1, 1))
     parts = [table.values, target.values]
     values = sparse.hstack(parts, format="csc") if sparse.issparse(table.values) else np.hstack(parts)
     levels = {n_columns: target.levels[0]} if target.levels else {}
