@@ -27,6 +27,7 @@ from ...common.hypergraphs import SIMILARITIES, centres, knn_hypergraphs, laplac
 from ...common.l21 import EPS, OrthogonalStep, UncorrelatedStep, reweight, smooth_norm
 from ...common.paper import Erratum, Paper
 from ...common.simplex import project_simplex
+from ...common.ties import TOLERANCE
 
 PAPER = Paper(
     title="Unsupervised feature selection based on adaptive hypergraphs",
@@ -81,7 +82,8 @@ def update_hypergraph(target: Matrix, Y: Floats, M: Floats, pull: Floats) -> Mat
     left, right = pull[:, None] * np.column_stack([2 * M, -np.ones(len(M))]), np.vstack([Y.T, (Y**2).sum(axis=1)])
     target, step = sparse.csr_array(target.T), 1 + BLOCK_CELLS // len(Y)
     blocks = (left[top : top + step] @ right + target[top : top + step] for top in range(0, len(M), step))
-    return sparse.vstack([sparse.csr_array(project_simplex(block)) for block in blocks]).T
+    # Where pull_e = 0, the target's zeros lie on the threshold. Round-off must not make their rows members.
+    return sparse.vstack([sparse.csr_array(H * (H > TOLERANCE)) for H in map(project_simplex, blocks)]).T
 
 
 def update_weights(s: Floats, gamma: float, q: int) -> Floats:

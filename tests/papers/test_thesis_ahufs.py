@@ -81,3 +81,9 @@ def test_the_printed_laplacian_is_a_shifted_multiple_of_zhous():
 def test_a_bad_parameter_is_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         AHUFS(**bad).fit(gaussian(0)[0])
+
+
+def test_a_hyperedge_that_feels_no_pull_gains_no_member():
+    X = np.random.default_rng(0).normal(size=(60, 3))
+    target = sum(knn_hypergraph(X, k) / (k + 1) for k in (2, 4, 6)) / 3
+    assert (update_hypergraph(target, X, X, np.zeros(60)) > 0).nnz == target.nnz
