@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -47,7 +48,9 @@ def measure(selector: Any) -> dict[str, Outcome]:
 
 
 def _compile(selector: Any) -> None:
-    X, y = timing_input(selector, 60, 12)
-    with warnings.catch_warnings(action="ignore"):
-        for form in [X, sparse.csr_array(X * (X > 0))][: 1 + getattr(selector, "takes_sparse", False)]:
-            selector.fit(form, y)
+    """The second input is large enough for the k-NN screens."""
+    for size in ((60, 12), (400, 70)):
+        X, y = timing_input(selector, *size)
+        with warnings.catch_warnings(action="ignore"), suppress(ValueError):
+            for form in [X, sparse.csr_array(X * (X > 0))][: 1 + getattr(selector, "takes_sparse", False)]:
+                selector.fit(form, y)

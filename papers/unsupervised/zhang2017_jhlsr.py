@@ -56,8 +56,10 @@ PAPER = Paper(
 def similarity(X: Floats) -> Floats:
     """K. It is centred because YY' is."""
     check_square(len(X), "rows", "Fit on a sample of them.")
-    K = KernelCenterer().fit_transform(heat(euclidean_distances(X - X[0], squared=True), pairwise_width(X)))
-    return K / np.linalg.norm(K)
+    K = euclidean_distances(X - X[0], squared=True)
+    K = KernelCenterer().fit(heat(K, pairwise_width(X), out=K)).transform(K, copy=False)  # one n x n matrix throughout
+    K /= np.linalg.norm(K)
+    return K
 
 
 def update_projection(Z: Floats, step: UncorrelatedStep, A: Matrix, p: Floats, lam: float, q: int) -> Floats:

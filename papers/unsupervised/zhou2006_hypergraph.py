@@ -105,9 +105,10 @@ class HypergraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Bas
 
     def _levels(self, column: pd.Series, categorical: bool) -> pd.Index:
         most, n_bins = check_count("max_levels", self.max_levels), check_count("n_bins", self.n_bins, 2)
-        values = (column if categorical else pd.to_numeric(column).astype(float)).dropna()
-        if categorical or values.nunique() <= most:
-            return pd.Index(values.unique().tolist())
+        values = column if categorical else _numbers(column)
+        values = values[pd.notna(values)]
+        if len(levels := pd.unique(values)) <= most or categorical:
+            return pd.Index(levels.tolist())
         cuts = np.unique(np.quantile(values, np.arange(1, n_bins) / n_bins, method="lower"))
         return pd.IntervalIndex.from_breaks([-np.inf, *cuts[cuts < values.max()], np.inf])
 
@@ -116,15 +117,20 @@ class HypergraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Bas
         check_is_fitted(self, "levels_")
         table = _table(X)
         validate_data(self, X, reset=False, skip_check_array=True)
-        blocks = []
+        rows, edges, n_edges = [], [], 0
         for (name, column), levels, numeric in zip(table.items(), self.levels_, self._numeric, strict=True):
-            values = pd.to_numeric(column).to_numpy(float, na_value=np.nan) if numeric else column.astype(object)
+            values = _numbers(column) if numeric else column.astype(object)
             if numeric and np.isinf(values).any():
                 raise ValueError(f"Column {name!r} holds infinity.")
-            edges = levels.get_indexer(values)
-            rows = np.flatnonzero(edges >= 0)
-            blocks.append(sparse.coo_array((np.ones(len(rows)), (rows, edges[rows])), (len(table), len(levels))))
-        return sparse.hstack(blocks, format="csr")
+            if isinstance(levels, pd.IntervalIndex):  # whose own look-up would first build a tree
+                places = np.where(np.isnan(values), -1, np.searchsorted(levels.right.to_numpy(), values))
+            else:
+                places = levels.get_indexer(values)
+            rows.append(np.flatnonzero(places >= 0))
+            edges.append(n_edges + places[rows[-1]])
+            n_edges += len(levels)
+        cells = np.concatenate(rows), np.concatenate(edges)
+        return sparse.csr_array((np.ones(len(cells[0])), cells), (len(table), n_edges))
 
     def transform(self, X: Any) -> Floats:
         """u = Bv / √(1 − λ), where v is the eigenvector of B'B."""
@@ -138,3 +144,7 @@ class HypergraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Bas
 
 def _table(X: Any) -> pd.DataFrame:
     return X if isinstance(X, pd.DataFrame) else pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False))
+
+
+def _numbers(column: pd.Series) -> Floats:
+    return (column if column.dtype.kind == "f" else pd.to_numeric(column)).to_numpy(float, na_value=np.nan)
