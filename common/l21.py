@@ -25,6 +25,10 @@ SMALL_SQUARE = 300  # up to this side, a dense eigensolver beats an iterative on
 FEWER = "Fit on a sample of the rows, or drop features with a filter first."
 
 
+def check_smaller_side(X: Floats) -> None:
+    check_square(min(X.shape), "rows and as many features", FEWER)
+
+
 def row_norms(W: Floats, eps: float = 0.0) -> Floats:
     return np.sqrt(np.einsum("ij,ij->i", W, W) + eps)
 
@@ -77,7 +81,7 @@ class Ridge:
     """
 
     def __init__(self, X: Floats) -> None:
-        check_square(min(X.shape), "rows and as many features", FEWER)
+        check_smaller_side(X)
         self.X, self.gram = X, X.T @ X if X.shape[0] >= X.shape[1] else None
 
     def __call__(self, Y: Floats, p: Floats, b: float) -> Floats:
@@ -114,7 +118,7 @@ class UncorrelatedStep:
     """
 
     def __init__(self, X: Floats) -> None:
-        check_square(min(X.shape), "rows and as many features", FEWER)
+        check_smaller_side(X)
         U, s, Vt = linalg.svd(X, full_matrices=False)
         self.rank = int(np.count_nonzero(s > RANK_TOLERANCE * s[0]))
         self.U, self.s, self.Vt = U[:, : self.rank], s[: self.rank, None], Vt[: self.rank]
@@ -139,14 +143,20 @@ class OrthogonalStep:
     """
 
     def __init__(self, X: Floats, L: Matrix, rng: Any) -> None:
-        n, d = X.shape
-        self.X, self.rng, self.wide = X, rng, d > max(2 * n, SMALL_SQUARE)
-        check_square(n if self.wide else d, "rows" if self.wide else "features", FEWER)
+        self.X, self.rng, self.wide = X, rng, self.check(X)
         if self.wide:
             values, vectors = linalg.eigh(dense(L), driver="evd")
             self.T = (vectors * np.sqrt(values.clip(0))).T @ X
         else:
             self.M = X.T @ (L @ X)
+
+    @staticmethod
+    def check(X: Floats) -> bool:
+        """Refuses X past the limit, which a caller can ask before it builds L. Returns whether X counts as wide."""
+        n, d = X.shape
+        wide = d > max(2 * n, SMALL_SQUARE)
+        check_square(n if wide else d, "rows" if wide else "features", FEWER)
+        return wide
 
     def __call__(self, p: Floats, b: float, q: int) -> Floats:
         n, d = self.X.shape

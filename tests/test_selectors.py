@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+from fsrepro.common import checks, neighbours
 from fsrepro.common.search import Search
 from fsrepro.common.selector import Selector
 from fsrepro.workbench.catalogue import entries
@@ -350,3 +351,14 @@ def test_a_budget_is_kept(cls, budget):
     search = make(cls, max_evaluations=budget).fit(*gaussian(14))
     assert search.n_iter_ <= budget
     assert search.best_score_ <= search.objective_[-1] + 1e-12
+
+
+@each()
+def test_a_dense_matrix_is_refused_before_any_neighbour_is_sought(cls, monkeypatch):
+    searches, screen = [], neighbours._Screen
+    monkeypatch.setattr(checks, "MAX_SQUARE", 3)
+    monkeypatch.setattr(neighbours, "_Screen", lambda *arguments: searches.append(1) or screen(*arguments))
+    try:
+        assert len(make(cls).fit(*gaussian(0)).selected_)
+    except ValueError as error:
+        assert ("the limit is 3" in str(error), searches) == (True, [])

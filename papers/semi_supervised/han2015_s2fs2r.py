@@ -20,7 +20,7 @@ from sklearn.utils import check_random_state
 
 from ...common import l21
 from ...common.arrays import Floats, Ints, Matrix
-from ...common.checks import check_choice, check_n_neighbors, check_number, check_square
+from ...common.checks import check_choice, check_n_neighbors, check_number
 from ...common.inputs import UNLABELLED, Data, Target
 from ...common.moments import standardize
 from ...common.neighbours import nearest_neighbours
@@ -160,7 +160,7 @@ class S2FS2R(Ranker):
         varying = ~data.constant | data.constant.all()
         X = standardize(data.X[:, varying])
         n, d = X.shape
-        check_square(min(n, d), "rows and as many features", l21.FEWER)
+        l21.check_smaller_side(X)
         if self.solver == "cvxpy" and d > MAX_SEMIDEFINITE:
             raise ValueError(f"solver='cvxpy' takes {MAX_SEMIDEFINITE} features, not {d:,}. Use the default solver.")
         A = spline_alignment(X, check_n_neighbors(self.n_neighbors, 9, n))

@@ -25,7 +25,7 @@ from ...common.arrays import Floats, Matrix
 from ...common.checks import check_choice, check_count, check_n_features, check_number, check_square, warn_unconverged
 from ...common.graphs import knn_graph, laplacian
 from ...common.inputs import Data, Target
-from ...common.l21 import solve_convex
+from ...common.l21 import check_smaller_side, solve_convex
 from ...common.moments import standardize
 from ...common.paper import Paper
 from ...common.selector import Selector
@@ -254,7 +254,7 @@ class FSManifold(Selector):
         check_choice("solver", self.solver, SOLVERS)
         C, rho, known = check_number("C", self.C, above=True), check_number("rho", self.rho), data.labelled
         check_square(int(known.sum()), "labelled rows", "Keep the labels of a sample.")
-        check_square(min(X.shape), "rows and as many features", "Filter the features first.")
+        check_smaller_side(X)
         X = standardize(X) if self.scale else X - X.mean(axis=0)  # a shift changes only the precision
         R = penalty_root(X, knn_graph(X, self.n_neighbors, paper_value=20), rho) if rho else X[:0]
         return Problem(X[known], 2.0 * data.y[known] - 1, R, C, SOLVERS[self.solver])

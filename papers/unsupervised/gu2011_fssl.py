@@ -14,7 +14,7 @@ import numpy as np
 from ...common.arrays import Floats, Ints
 from ...common.checks import check_choice, check_n_clusters, check_number
 from ...common.inputs import Data, Target
-from ...common.l21 import iterate, smooth_norm, solve_convex
+from ...common.l21 import check_smaller_side, iterate, smooth_norm, solve_convex
 from ...common.paper import Paper
 from ...common.row_sparse import RowSparseRanker, SparseRegression
 from ...common.spectra import default_graph, eigenmap
@@ -99,6 +99,7 @@ class FSSL(RowSparseRanker):
     def _weights(self, data: Data) -> Floats:
         check_choice("graph", self.graph, ("knn", "classes"))
         mu = None if self.mu is None else check_number("mu", self.mu, above=True)
+        check_smaller_side(data.X)
         if self.graph == "classes":
             Y = class_embedding(data.y)
         else:

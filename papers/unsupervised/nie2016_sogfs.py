@@ -21,7 +21,7 @@ from ...common.arrays import Floats, Ints, Matrix
 from ...common.checks import check_count, check_n_clusters, check_n_neighbors, check_number
 from ...common.graphs import laplacian
 from ...common.inputs import Data
-from ...common.l21 import iterate, reweight
+from ...common.l21 import OrthogonalStep, iterate, reweight
 from ...common.moments import standardize
 from ...common.neighbours import Neighbours, nearest_neighbours
 from ...common.paper import Paper
@@ -131,6 +131,7 @@ class SOGFS(RowSparseRanker):
     def _weights(self, data: Data) -> Floats:
         c, k = check_n_clusters(self.n_clusters, data.n_rows), check_n_neighbors(self.n_neighbors, 5, data.n_rows)
         q = c if self.n_components is None else check_count("n_components", self.n_components)
+        OrthogonalStep.check(data.X)
         X, gamma = standardize(data.X) / np.sqrt(data.n_rows), check_number("gamma", self.gamma, above=True)
         W, self.graph_ = iterate(self, rounds(X, k, c, q, gamma, check_random_state(self.random_state)))
         self.n_parts_ = connected_components(self.graph_ > 0, directed=False)[0]

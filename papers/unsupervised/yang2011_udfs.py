@@ -17,7 +17,7 @@ from sklearn.utils import check_random_state
 from ...common.arrays import Floats, Matrix
 from ...common.checks import check_n_clusters, check_n_neighbors, check_number
 from ...common.inputs import Data
-from ...common.l21 import iterate
+from ...common.l21 import OrthogonalStep, iterate
 from ...common.neighbours import nearest_neighbours
 from ...common.paper import Paper
 from ...common.row_sparse import RowSparseRanker, local_grams, orthogonal_rounds
@@ -86,6 +86,7 @@ class UDFS(RowSparseRanker):
     def _weights(self, data: Data) -> Floats:
         c = check_n_clusters(self.n_clusters, data.n_rows)
         gamma, lam = check_number("gamma", self.gamma, above=True), check_number("lam", self.lam, above=True)
+        OrthogonalStep.check(data.X)
         X = data.X - data.X.mean(axis=0)  # L ignores an offset, which would only add round-off
         L = local_discriminants(X, check_n_neighbors(self.n_neighbors, 5, data.n_rows), lam)
         return iterate(self, orthogonal_rounds(X, L, c, gamma, check_random_state(self.random_state)))

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...common.arrays import Floats
-from ...common.checks import check_choice, check_number, check_square
+from ...common.checks import check_choice, check_number
 from ...common.inputs import Data
-from ...common.l21 import FEWER, RANK_TOLERANCE, Ridge, iterate, reweight, smooth_norm, solve_convex
+from ...common.l21 import RANK_TOLERANCE, Ridge, check_smaller_side, iterate, reweight, smooth_norm, solve_convex
 from ...common.paper import Paper
 from ...common.row_sparse import SMOOTHING, SOLVERS, RowSparseRanker
 
@@ -89,7 +89,7 @@ class RSR(RowSparseRanker):
 
     def _weights(self, data: Data) -> Floats:
         check_choice("solver", self.solver, SOLVERS)
-        check_square(min(data.X.shape), "rows and as many features", FEWER)
+        check_smaller_side(data.X)
         U, s, _ = np.linalg.svd(data.X, full_matrices=False)
         self.lam_ = default_penalty(data.X, s) if self.lam is None else check_number("lam", self.lam, above=True)
         return iterate(self, rounds(data.X, U * s, self.lam_, self.solver))
