@@ -37,6 +37,9 @@ def shapes() -> Iterator[tuple[Any, Shape, Shape]]:
     yield papers.SBS(), (100, 7_745), (100, 7_746)
     yield papers.MDLM(), (200, 24), (200, 25)
     yield papers.S2FS2R(solver="cvxpy"), (200, 100), (200, 101)
+    yield papers.SRFS(alpha=0), (100, 20_000), (100, 20_001)
+    yield papers.CFS(missing="spread", discretizer=None), (1_000, 49), (1_000, 51)
+    yield papers.HypergraphEmbedding(), (20_000, 4_000), (20_001, 4_001)  # five hyperedges a column
 
 
 def rows() -> Iterator[Row]:
@@ -49,6 +52,9 @@ def rows() -> Iterator[Row]:
     X = np.random.default_rng(0).normal(size=(1_000, 20))
     outcomes = [run_capped(partial(papers.SVMRFE().fit, X, np.arange(len(X)) % c), SECONDS) for c in (200, 201)]
     yield _row("SVMRFE()", "200 classes", *outcomes)
+    X = np.random.default_rng(0).normal(size=(100, 20_001))
+    outcomes = [run_capped(partial(papers.MCFS(size).fit, X), SECONDS) for size in (20_000, 20_001)]
+    yield _row("MCFS(20_000)", "100 x 20,001", *outcomes)
     yield _row("read_data", "CSV of 20,000 x 10,000", *(_read_digits(count, 10_000) for count in (19_999, 20_001)))
 
 
