@@ -38,7 +38,6 @@ def shapes() -> Iterator[tuple[Any, Shape, Shape]]:
     yield papers.MDLM(), (200, 24), (200, 25)
     yield papers.S2FS2R(solver="cvxpy"), (200, 100), (200, 101)
     yield papers.SRFS(alpha=0), (100, 20_000), (100, 20_001)
-    yield papers.CFS(missing="spread", discretizer=None), (1_000, 49), (1_000, 51)
     yield papers.HypergraphEmbedding(), (20_000, 4_000), (20_001, 4_001)  # five hyperedges a column
 
 
@@ -55,7 +54,16 @@ def rows() -> Iterator[Row]:
     X = np.random.default_rng(0).normal(size=(100, 20_001))
     outcomes = [run_capped(partial(papers.MCFS(size).fit, X), SECONDS) for size in (20_000, 20_001)]
     yield _row("MCFS(20_000)", "100 x 20,001", *outcomes)
+    yield spread()
     yield _row("read_data", "CSV of 20,000 x 10,000", *(_read_digits(count, 10_000) for count in (19_999, 20_001)))
+
+
+def spread() -> Row:
+    """Each column has 1,000 states, one of them missing."""
+    X, selector = np.random.default_rng(0).normal(size=(1_000, 51)), papers.CFS(missing="spread", discretizer=None)
+    X[0] = np.nan
+    outcomes = [run_capped(partial(selector.fit, X[:, :d], np.arange(len(X)) % 2), SECONDS) for d in (50, 51)]
+    return _row(repr(selector), "50 million pairs of states", *outcomes)
 
 
 def _read_digits(n_rows: int, n_columns: int) -> Outcome:

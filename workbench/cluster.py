@@ -19,6 +19,7 @@ from .fingerprint import installation
 try:
     import cloudpickle
     import distributed
+    from distributed.comm import resolve_address
 except ImportError as error:
     raise ValueError('A scheduler needs Dask. In the clone, run: pip install ".[dask]"') from error
 
@@ -32,6 +33,7 @@ class Cluster:
 
     def __init__(self, address: str, run: str | None = None) -> None:
         try:
+            resolve_address(address)  # a client would hang on an unknown scheme
             self.client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise ValueError(f"No Dask scheduler answers at {address!r}, which should read tcp://HOST:PORT.") from error

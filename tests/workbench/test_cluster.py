@@ -95,3 +95,5 @@ def test_an_address_without_a_scheduler_is_named(monkeypatch):
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(ValueError, match="No Dask scheduler answers at 'tcp://127"):
             Cluster(f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+        with pytest.raises(ValueError, match="should read tcp://HOST:PORT"):
+            Cluster(f"http://127.0.0.1:{ours.getsockname()[1]}")
