@@ -19,7 +19,7 @@ from .fingerprint import installation
 try:
     import cloudpickle
     import distributed
-    from distributed.comm import resolve_address
+    from distributed.comm.addressing import resolve_address
 except ImportError as error:
     raise ValueError('A scheduler needs Dask. In the clone, run: pip install ".[dask]"') from error
 
