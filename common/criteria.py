@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import pdist
 
-from .arrays import Floats, Ints, Matrix, dense
+from .arrays import Floats, Ints, dense
 from .checks import check_choice, check_number, check_square
 from .consistency import inconsistency_rate
 from .discretizers import Discretizer
@@ -148,8 +148,7 @@ class _Gaussians:
 
     def _compute(self, subset: Ints) -> Floats:
         check_square(len(subset), "features in one subset", "Filter the features first, or search forward.")
-        X: Matrix = self._X[:, subset]
-        X = dense(X)
+        X = dense(self._X[:, subset])
         parts = [X[self._y == c] for c in range(len(self.sizes))]
         parts = [(part - part.mean(axis=0)) / self.deviations[subset] for part in parts]
         parts, freedom = ([np.vstack(parts)], [len(X) - len(parts)]) if self._pooled else (parts, self.sizes - 1)

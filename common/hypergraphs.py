@@ -102,4 +102,9 @@ def smoothest(L: Matrix, trivial: Floats, q: int) -> tuple[Floats, Floats]:
         trivial @ trivial
     )
     values, U = linalg.eigh(lifted, subset_by_index=(0, q - 1))
-    return values, U * np.sign(U[np.abs(U).argmax(axis=0), np.arange(q)])
+    return values, oriented(U)
+
+
+def oriented(U: Floats) -> Floats:
+    """Eigenvectors with the sign that makes each one's largest entry positive."""
+    return U * np.sign(U[np.abs(U).argmax(axis=0), np.arange(U.shape[1])])

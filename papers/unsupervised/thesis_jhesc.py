@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ...common.arrays import Floats, Matrix
 from ...common.checks import check_choice, check_count, check_n_neighbors, check_number
-from ...common.hypergraphs import knn_hypergraph
+from ...common.hypergraphs import knn_hypergraph, oriented
 from ...common.inputs import check_data
 from ...common.l21 import solve_convex
 from ...common.paper import Erratum, Paper
@@ -52,8 +52,7 @@ PAPER = Paper(
 def embedding(H: Matrix, q: int) -> Floats:
     """Eq. 2-10: the q lowest solutions of Ly = λD_v y after the constant one."""
     # L = D_v − H D_e⁻¹ H' is the Laplacian of a graph with the degrees D_v. Small hyperedges keep it sparse.
-    Y = eigenmap(sparse.csr_array(H / H.sum(axis=0) @ H.T), q)
-    return Y * np.sign(Y[np.abs(Y).argmax(axis=0), np.arange(q)])
+    return oriented(eigenmap(sparse.csr_array(H / H.sum(axis=0) @ H.T), q))
 
 
 def basis(X: Floats, Y: Floats, ridge: float) -> Floats:
